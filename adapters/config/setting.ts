@@ -1,0 +1,75 @@
+import * as t from "io-ts";
+import { showValue } from "../../core/problem.js";
+import { isFields } from "../../core/transcript/json.js";
+
+/** One setting. Its codec's name says what is allowed, in words that fit "expected …". */
+export interface Setting<Value> {
+  readonly codec: t.Decoder<unknown, Value>;
+  readonly fallback: Value;
+  readonly description: string;
+}
+
+export type Schema = { readonly [key: string]: Setting<unknown> | Schema };
+
+/** A schema's values, with every default filled in. */
+export type Resolved<Of> = Of extends Setting<infer Value> ? Value : { readonly [Key in keyof Of]: Resolved<Of[Key]> };
+
+/** A schema's values as users give them: all optional. */
+export type Given<Of> =
+  Of extends Setting<infer Value> ? Value : { readonly [Key in keyof Of]?: Given<Of[Key]> | undefined };
+
+export const setting = <Value>(
+  codec: t.Decoder<unknown, Value>,
+  fallback: NoInfer<Value>,
+  description: string,
+): Setting<Value> => ({
+  codec,
+  fallback,
+  description,
+});
+
+export const optional = <Value>(codec: t.Decoder<unknown, Value>, description: string): Setting<Value | undefined> => ({
+  codec,
+  fallback: undefined,
+  description,
+});
+
+export const isSetting = (node: Setting<unknown> | Schema): node is Setting<unknown> =>
+  typeof node.description === "string";
+
+/** Fills in defaults. Each complaint names a key, its value and what is allowed. */
+export function resolve<Of extends Schema>(
+  schema: Of,
+  given: unknown,
+  complaints: string[],
+  prefix = "",
+): Resolved<Of> {
+  if (given !== undefined && !isFields(given)) {
+    complaints.push(`${prefix.slice(0, -1) || "options"}: expected an object, got ${showValue(given)}`);
+  }
+  const fields = isFields(given) ? given : {};
+  for (const key of Object.keys(fields).filter((name) => !Object.hasOwn(schema, name))) {
+    complaints.push(
+      `${prefix}${key} (${showValue(fields[key])}) is not a setting; allowed here: ${Object.keys(schema).join(", ")}`,
+    );
+  }
+  const entries = Object.entries(schema).map(([key, node]) => {
+    const value = fields[key];
+    if (!isSetting(node)) return [key, resolve(node, value, complaints, `${prefix}${key}.`)];
+    if (value === undefined) return [key, node.fallback];
+    const decoded = node.codec.decode(value);
+    if (decoded._tag === "Right") return [key, decoded.right];
+    complaints.push(`${prefix}${key}: expected ${node.codec.name}, got ${showValue(value)}`);
+    return [key, node.fallback];
+  });
+  return Object.fromEntries(entries);
+}
+
+/** A codec for the values that pass `is`. */
+export const checked = <Value>(allowed: string, is: (value: unknown) => boolean): t.Type<Value> =>
+  new t.Type<Value>(
+    allowed,
+    (value): value is Value => is(value),
+    (value, context) => (is(value) ? t.success(value as Value) : t.failure(value, context)),
+    t.identity,
+  );

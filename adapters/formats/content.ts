@@ -1,0 +1,100 @@
+import { type Fields, isFields } from "../../core/transcript/json.js";
+import type { Part } from "../../core/transcript/message.js";
+import { eachAt, expected } from "./reading.js";
+
+// Most formats spell content the same way: a string, or an array of typed blocks.
+
+const CACHE_MARKERS = new Set(["cache_control", "cacheControl", "prompt_cache_breakpoint"]);
+
+export const textBlock = (text: string): Fields => ({ type: "text", text });
+
+export const opaque = (block: Fields): Part => ({ type: "opaque", text: JSON.stringify(block) });
+
+export const blocksOf = (content: unknown): Fields[] => (Array.isArray(content) ? content.filter(isFields) : []);
+
+export function readContent(
+  path: string,
+  content: unknown,
+  readBlock: (block: Fields, path: string) => Part | Part[],
+): Part[] {
+  if (typeof content === "string") return [{ type: "text", text: content }];
+  const isBlocks = content === undefined || content === null || Array.isArray(content);
+  return isBlocks ? eachAt(path, content, readBlock) : expected(path, "a string or an array of blocks", content);
+}
+
+/** A tool's output as one result part, followed by whatever in it is not text. */
+export const resultParts = (id: string, content: readonly Part[], isError = false): Part[] => [
+  { type: "result", id, isError, text: content.flatMap((part) => (part.type === "text" ? part.text : [])).join("\n") },
+  ...content.filter((part) => part.type !== "text"),
+];
+
+/** Applies `change` to string content or to each text block, and `other` to the remaining blocks. */
+export function mapContent(
+  content: unknown,
+  change: ((text: string) => string) | undefined,
+  other: (block: Fields) => Fields | Fields[],
+): unknown {
+  if (typeof content === "string") return change?.(content) ?? content;
+  if (!Array.isArray(content)) return content;
+  return blocksOf(content).flatMap((block) =>
+    block.type === "text" && typeof block.text === "string"
+      ? { ...block, text: change?.(block.text) ?? block.text }
+      : other(block),
+  );
+}
+
+export function appendText(content: unknown, text: string | undefined): unknown {
+  if (text === undefined) return content;
+  if (Array.isArray(content)) return [...content, textBlock(text)];
+  return content ? `${content}\n\n${text}` : text;
+}
+
+/** A copy of a message without cache markers on it or on its blocks. Tool arguments are not looked into. */
+export const withoutCacheMarkers = (fields: Fields): Fields =>
+  Object.fromEntries(
+    Object.entries(fields)
+      .filter(([key]) => !CACHE_MARKERS.has(key))
+      .map(([key, value]) => [
+        key,
+        key === "content" && Array.isArray(value) ? blocksOf(value).map(withoutCacheMarkers) : value,
+      ]),
+  );
+
+const isEmpty = (value: unknown): boolean =>
+  value === undefined || value === null || value === "" || (Array.isArray(value) && value.length === 0);
+
+/** A message without cache markers or empty fields, and with a lone text block spelt as a string, as hosts vary these. */
+export function plainIdentity(data: unknown): unknown {
+  if (!isFields(data)) return data;
+  const kept = Object.entries(data).map(
+    ([key, value]) => [key, key === "content" ? contentIdentity(value) : value] as const,
+  );
+  return Object.fromEntries(kept.filter(([key, value]) => !CACHE_MARKERS.has(key) && !isEmpty(value)));
+}
+
+function contentIdentity(content: unknown): unknown {
+  if (!Array.isArray(content)) return content;
+  const blocks = content.map(plainIdentity);
+  const [only] = blocks;
+  const isLoneText =
+    blocks.length === 1 &&
+    isFields(only) &&
+    only.type === "text" &&
+    Object.keys(only).every((key) => key === "type" || key === "text");
+  return isLoneText ? only.text : blocks;
+}
+
+/** A message of `text` and those blocks of `source` that `isMedia`. */
+export function createMessage(
+  role: string,
+  text: string,
+  source: unknown,
+  isMedia: (block: Fields) => boolean,
+): Fields {
+  const media = isFields(source) ? blocksOf(source.content).filter(isMedia).map(withoutCacheMarkers) : [];
+  return { role, content: media.length > 0 ? [textBlock(text), ...media] : text };
+}
+
+/** The length of the longest string within a block: for media, that of its inline data. */
+export const inlineSize = (value: unknown): number =>
+  typeof value === "string" ? value.length : isFields(value) ? Math.max(0, ...Object.values(value).map(inlineSize)) : 0;

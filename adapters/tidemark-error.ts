@@ -1,0 +1,24 @@
+import * as E from "fp-ts/Either";
+import type { Problem } from "../core/problem.js";
+
+/** The one error that tidemark throws. Branch on `code`, which is stable; the message is for people. */
+export class TidemarkError extends Error {
+  override readonly name = "TidemarkError";
+
+  constructor(
+    /** An open set: later releases add codes. */
+    readonly code: string,
+    message: string,
+    options?: { readonly cause?: unknown },
+  ) {
+    super(message, options);
+  }
+}
+
+/** Core's answer, or its problem as a thrown error. */
+export function orThrow<Value>(result: E.Either<Problem, Value>): Value {
+  if (E.isLeft(result)) throw new TidemarkError(result.left.code, result.left.message);
+  return result.right;
+}
+
+export const messageOf = (error: unknown): string => (error instanceof Error ? error.message : String(error));

@@ -1,0 +1,84 @@
+/** A provider's count for one request, beside our estimate of the same request. */
+export interface Measurement {
+  readonly prompt: number;
+  readonly reply: number | undefined;
+  readonly estimate: number;
+}
+
+/** What the measurements so far say about our estimates. It outlives compactions; a measurement does not. */
+export interface Calibration {
+  /** Growth between requests as the provider counted it and as we estimated it, both fading with age. */
+  readonly counted: number;
+  readonly estimated: number;
+  /** Tokens in each request that the host did not show us, such as tool definitions it did not pass. */
+  readonly hidden: number;
+}
+
+/** Starts as if this many tokens had been estimated exactly, so that one odd turn does not swing the scale. */
+const PRIOR_TOKENS = 200;
+const FADE = 0.9;
+/** Growth further from the estimate than this factor is a change of request, not an error of ours. */
+const MOST_ERROR = 2.5;
+/** How far an estimate may fall short without the request overflowing. */
+const ESTIMATE_MARGIN = 1.15;
+
+export const uncalibrated: Calibration = { counted: PRIOR_TOKENS, estimated: PRIOR_TOKENS, hidden: 0 };
+
+/** Real tokens for each estimated one. */
+export const scaleOf = ({ counted, estimated }: Calibration): number => counted / estimated;
+
+/** Learns from a new measurement. `previous` is the one before it, if the view only grew in between. */
+export function calibrate(calibration: Calibration, previous: Measurement | undefined, next: Measurement): Calibration {
+  const counted = previous ? next.prompt - previous.prompt : 0;
+  const estimated = previous ? next.estimate - previous.estimate : 0;
+  const isTelling = estimated > 0 && counted < estimated * MOST_ERROR && counted > estimated / MOST_ERROR;
+  const growth = isTelling
+    ? { counted: calibration.counted * FADE + counted, estimated: calibration.estimated * FADE + estimated }
+    : calibration;
+  const explained = (next.estimate * growth.counted) / growth.estimated;
+  return {
+    counted: growth.counted,
+    estimated: growth.estimated,
+    hidden: Math.max(0, Math.round(next.prompt - explained)),
+  };
+}
+
+export interface Reading {
+  /** The best guess at the request's size. */
+  readonly tokens: number;
+  /** A size that the request is very unlikely to exceed. */
+  readonly atMost: number;
+  readonly measured: boolean;
+}
+
+export interface Gauge {
+  readonly calibration: Calibration;
+  /** The last measurement, if it is of this branch and no compaction came after it. */
+  readonly measurement: Measurement | undefined;
+  /** Our estimate of the reply to the measured request, if that reply is in the view. */
+  readonly replyEstimate: number | undefined;
+}
+
+/** The factor from an estimate to a size that is safe to plan with. */
+export const safeScale = (calibration: Calibration): number => Math.max(1, scaleOf(calibration)) * ESTIMATE_MARGIN;
+
+/** The size of a request that we estimate at `estimate`: the last measured prompt, its reply, and what came after. */
+export function readGauge({ calibration, measurement, replyEstimate }: Gauge, estimate: number): Reading {
+  const scale = scaleOf(calibration);
+  if (!measurement) {
+    return {
+      tokens: Math.round(estimate * scale),
+      atMost: Math.ceil(estimate * safeScale(calibration)),
+      measured: false,
+    };
+  }
+  const growth = estimate - measurement.estimate;
+  const isReplyCounted = replyEstimate !== undefined && measurement.reply !== undefined;
+  const added = isReplyCounted ? measurement.reply + (growth - replyEstimate) * scale : growth * scale;
+  const mostAdded = growth * (growth > 0 ? safeScale(calibration) : 1 / ESTIMATE_MARGIN);
+  return {
+    tokens: Math.max(0, Math.round(measurement.prompt + added)),
+    atMost: Math.ceil(measurement.prompt + mostAdded),
+    measured: true,
+  };
+}

@@ -1,0 +1,60 @@
+export const SECRET_KINDS = ["private_key", "api_key", "bearer_token", "password_assignment"] as const;
+
+export type SecretKind = (typeof SECRET_KINDS)[number];
+
+// Each pattern's first group is kept and the rest of its match is the secret. All run in linear time: each starts at a
+// fixed word, and each open-ended run either ends the match or is bounded. Quotes may be escaped, as in JSON arguments.
+
+const ASSIGN = String.raw`\\{0,3}["']?[ \t]{0,4}(?::=|=>|[:=])[ \t]{0,4}`;
+const NOT_A_SECRET = String.raw`(?!\[REDACTED|\$[{(]|\$[A-Z_]+\b(?![^\s"'\\])|<\w+>|process\.env|os\.environ|(?:string|str|null|none|true|false|undefined)\b(?![^\s,;)\]}|]))`;
+const PASSWORD_NAME = "(?:password|passwd|passphrase|passwort|[_-]pwd|_pass)";
+const KEY_NAME =
+  "(?:api[_-]?key|access[_-]?key|secret[_-]?key|[_-]secret|\\bsecret|(?:access|auth|api|refresh|bot|session)[_-]?token|_token)";
+
+const PATTERNS: Readonly<Record<SecretKind, readonly RegExp[]>> = {
+  // A key that was cut off is masked as far as it looks like one.
+  private_key: [
+    /()-----BEGIN [A-Z ]{0,24}PRIVATE KEY[A-Z ]{0,8}-----(?:[\w+/=\s:,]|\\{1,3}[nr/]|-(?!-)){0,20000}(?:-----END [A-Z ]{0,40}-----)?/g,
+  ],
+  api_key: [
+    /(^|[^\w-]|\\n)(?:sk-(?=[\w-]{0,80}[\dA-Z])[\w-]{16,}|[sr]k_(?:live|test)_\w{12,}|gh[pousr]_\w{20,}|github_pat_\w{20,}|glpat-[\w-]{16,}|xox[abeprs]-[\w-]{10,}|(?:AKIA|ASIA)[A-Z\d]{16}\b|AIza[\w-]{30,}|(?:hf|npm|gsk)_[A-Za-z\d]{30,})/g,
+    new RegExp(
+      String.raw`(${KEY_NAME}${ASSIGN}\\{0,3}["']?)${NOT_A_SECRET}(?=[\w+/=.-]{0,40}\d|[\w+/=-]{24})[\w+/=.-]{8,}`,
+      "gi",
+    ),
+  ],
+  bearer_token: [
+    /(\bBearer[ \t]{1,4}|\bAuthorization\\?["']?:[ \t]?\\?["']?(?:Basic|Token)[ \t]{1,4})(?=[\w.~+/-]{0,40}\d|[\w.~+/-]{20})[\w.~+/=-]{8,}/gi,
+    /(^|[^\w-]|\\n)eyJ[\w-]{8,4000}\.eyJ[\w-]{8,8000}\.[\w-]*/g,
+  ],
+  password_assignment: [
+    new RegExp(String.raw`(${PASSWORD_NAME}${ASSIGN}\\{0,3}")${NOT_A_SECRET}[^"\\\n]+`, "gi"),
+    new RegExp(String.raw`(${PASSWORD_NAME}${ASSIGN}')${NOT_A_SECRET}[^'"\\\n]+`, "gi"),
+    // Unquoted, and not right after a quoted name: there it would be a JSON number or structure.
+    new RegExp(String.raw`(${PASSWORD_NAME}[ \t]{0,4}[:=][ \t]{0,4})${NOT_A_SECRET}[^\s"'\\=>[{][^\s"'\\]{2,}`, "gi"),
+    /(\b(?:password is|passwort (?:ist|lautet)) )(?=[^\s"'\\]{0,40}\d)[^\s"'\\[][^\s"'\\]{3,}/gi,
+    /(:\/\/[^\s:/@"'\\]{0,100}:)[^\s/@"'\\[][^\s/@"'\\]{0,200}(?=@)/g,
+  ],
+};
+
+const NAMES: Partial<Record<SecretKind, RegExp>> = {
+  api_key: new RegExp(`${KEY_NAME}$`, "i"),
+  password_assignment: new RegExp(`${PASSWORD_NAME}$`, "i"),
+};
+
+const mask = (kind: SecretKind): string => `[REDACTED:${kind}]`;
+
+/** Replaces secrets with `[REDACTED:kind]`. Masking twice changes nothing more, and JSON text stays JSON. */
+export function maskSecrets(text: string, kinds: readonly SecretKind[] = SECRET_KINDS): string {
+  let masked = text;
+  for (const kind of SECRET_KINDS.filter((known) => kinds.includes(known))) {
+    for (const pattern of PATTERNS[kind]) masked = masked.replace(pattern, `$1${mask(kind)}`);
+  }
+  return masked;
+}
+
+/** Like `maskSecrets`, for the value of a field: all of it is a secret if the field's name says so. */
+export function maskField(name: string, value: string, kinds: readonly SecretKind[]): string {
+  const kind = value && kinds.find((known) => NAMES[known]?.test(name));
+  return kind ? mask(kind) : maskSecrets(value, kinds);
+}

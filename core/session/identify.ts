@@ -1,0 +1,90 @@
+import { type Message, partsOf } from "../transcript/message.js";
+import type { Ranges } from "../transcript/ranges.js";
+import { type Known, reconcile } from "../transcript/reconcile.js";
+import { isRequest } from "../transcript/request.js";
+import type { Header } from "./log.js";
+import type { SessionState } from "./state.js";
+
+/** The `parent` of leading system messages, which stand outside every branch. */
+const PREAMBLE = -1;
+
+export interface Identified {
+  /** The number of each input message; undefined for those the engine wrote. */
+  readonly ids: readonly (number | undefined)[];
+  readonly preamble: readonly number[];
+  readonly path: Ranges;
+  /** The input messages that are not stored yet, in the order of their numbers. */
+  readonly arrivals: readonly { readonly index: number; readonly id: number; readonly parent: number }[];
+}
+
+/** Numbers an input whose first `preambleLength` messages are system messages. See `reconcile` for `windows`. */
+export function identify(
+  state: SessionState,
+  prints: readonly string[],
+  preambleLength: number,
+  windows: boolean,
+): Identified {
+  const known = knownFrom(state);
+  let count = known.count;
+  const preamble: number[] = [];
+  for (const print of prints.slice(0, preambleLength)) {
+    const isIt = (id: number) => known.matches(id, print) && !preamble.includes(id);
+    preamble.push(state.preamble.find(isIt) ?? known.childrenOf(PREAMBLE).find(isIt) ?? ++count);
+  }
+  const { ids, path } = reconcile({ ...known, count }, prints.slice(preambleLength), windows);
+  const all = [...preamble, ...ids];
+
+  const arrivals = [];
+  for (const [index, id] of all.entries()) {
+    if (id === undefined || id <= known.count) continue;
+    const previous = index > preambleLength ? all[index - 1] : 0;
+    arrivals.push({ index, id, parent: index < preambleLength ? PREAMBLE : (previous ?? predecessor(path, id)) });
+  }
+  return { ids: all, preamble, path, arrivals };
+}
+
+function predecessor(path: Ranges, id: number): number {
+  const run = path.findIndex(([first, last]) => first <= id && id <= last);
+  return path[run]?.[0] === id ? (path[run - 1]?.[1] ?? 0) : id - 1;
+}
+
+function knownFrom({ headers, path, lastLength, forms, compactions }: SessionState): Known {
+  let forks: Map<number, number[]> | undefined;
+  return {
+    count: headers.length,
+    path,
+    lastLength,
+    matches: (id, print) =>
+      headers[id - 1]?.print === print || (forms.get(id)?.some((form) => form.print === print) ?? false),
+    isDistinctive: (id) => headers[id - 1]?.calls === true,
+    childrenOf(parent) {
+      // A child arrives after its parent, so an ordinary turn, which extends the newest message, searches nothing.
+      if (parent >= headers.length) return [];
+      forks ??= findForks(headers);
+      return [...(headers[parent]?.parent === parent ? [parent + 1] : []), ...(forks.get(parent) ?? [])];
+    },
+    standsFor(print) {
+      const mark = compactions.findLast(({ prints }) => prints.includes(print));
+      return mark && (mark.prints[0] === print ? mark.covers : []);
+    },
+  };
+}
+
+/** The children that did not arrive right after their parent, by parent. */
+function findForks(headers: readonly Header[]): Map<number, number[]> {
+  const forks = new Map<number, number[]>();
+  for (const [index, { parent }] of headers.entries()) {
+    if (parent !== index) forks.get(parent)?.push(index + 1) ?? forks.set(parent, [index + 1]);
+  }
+  return forks;
+}
+
+export const headerFor = (message: Message, facts: Pick<Header, "print" | "tokens" | "parent" | "at">): Header => ({
+  ...facts,
+  role: message.role,
+  ...(isRequest(message) && { request: true }),
+  ...(partsOf(message, "call").length > 0 && { calls: true }),
+  ...((message.role === "tool" || partsOf(message, "result").length > 0) &&
+    message.role !== "assistant" && { answers: true }),
+  ...(partsOf(message, "reasoning").some((part) => part.bound) && { bound: true }),
+});

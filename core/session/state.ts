@@ -1,0 +1,133 @@
+import { type Calibration, calibrate, type Measurement, uncalibrated } from "../fill/gauge.js";
+import type { Fired } from "../fill/notice-level.js";
+import { type Ranges, startsWith } from "../transcript/ranges.js";
+import type { CompactionMark, Form, Header, SessionEvent, ViewMark } from "./log.js";
+
+/** Everything the engine knows of a session, short of its texts. A value: `advance` returns a new one. */
+export interface SessionState {
+  /** Message `id` is at `id - 1`. */
+  readonly headers: readonly Header[];
+  /** The current branch: its leading system messages, then the conversation. */
+  readonly preamble: readonly number[];
+  readonly path: Ranges;
+  /** How many conversation messages the host passed last. */
+  readonly lastLength: number;
+  /** Every form issued for a message, the current one last. */
+  readonly forms: ReadonlyMap<number, readonly Form[]>;
+  /** The number of summary nodes. */
+  readonly summaries: number;
+  /** Compaction `id` is at `id - 1`. */
+  readonly compactions: readonly CompactionMark[];
+  readonly lastView: ViewMark | undefined;
+  readonly lastUsage:
+    | { readonly measurement: Measurement; readonly cached: number; readonly view: ViewMark }
+    | undefined;
+  readonly calibration: Calibration;
+  /** `compactions` is how many there were at the time. */
+  readonly notices: readonly {
+    readonly after: number;
+    readonly fired: Fired | undefined;
+    readonly compactions: number;
+  }[];
+  readonly pins: readonly number[];
+  /** Why the last compaction that was called for did not happen, if none has happened since. */
+  readonly skipped: string | undefined;
+}
+
+export const emptyState: SessionState = {
+  headers: [],
+  preamble: [],
+  path: [],
+  lastLength: 0,
+  forms: new Map(),
+  summaries: 0,
+  compactions: [],
+  lastView: undefined,
+  lastUsage: undefined,
+  calibration: uncalibrated,
+  notices: [],
+  pins: [],
+  skipped: undefined,
+};
+
+/** The state after `events`. Each collection is copied at most once, so a whole log folds in linear time. */
+export function advance(state: SessionState, events: readonly SessionEvent[]): SessionState {
+  const next: { -readonly [Key in keyof SessionState]: SessionState[Key] } = { ...state };
+  const headers: (readonly Header[])[] = [];
+  let compactions: CompactionMark[] | undefined;
+  let forms: Map<number, readonly Form[]> | undefined;
+
+  for (const event of events) {
+    switch (event.type) {
+      case "messages":
+        headers.push(event.headers);
+        break;
+      case "branch":
+        next.preamble = event.preamble;
+        next.path = event.path;
+        next.lastLength = event.length;
+        break;
+      case "form":
+        forms ??= new Map(state.forms);
+        forms.set(event.form.id, [...(forms.get(event.form.id) ?? []), event.form]);
+        break;
+      case "summaries":
+        next.summaries = event.count;
+        break;
+      case "compaction":
+        compactions ??= [...state.compactions];
+        compactions[event.mark.id - 1] = event.mark;
+        next.compactions = compactions;
+        next.skipped = undefined;
+        break;
+      case "view":
+        next.lastView = event.view;
+        break;
+      case "usage":
+        Object.assign(next, measured(next, event.measurement, event.cached));
+        break;
+      case "notice":
+        next.notices = [
+          ...next.notices,
+          { after: event.after, fired: event.fired, compactions: next.compactions.length },
+        ];
+        break;
+      case "pin":
+        next.pins = [...next.pins.filter((id) => id !== event.id), ...(event.pinned ? [event.id] : [])];
+        break;
+      case "skipped":
+        next.skipped = event.reason;
+        break;
+    }
+  }
+  if (headers.length > 0) next.headers = state.headers.concat(headers.flat());
+  return forms ? { ...next, forms } : next;
+}
+
+function measured(
+  { lastView: view, lastUsage, calibration }: SessionState,
+  measurement: Measurement,
+  cached: number,
+): Partial<SessionState> {
+  if (!view) return {};
+  const earlier = lastUsage?.view;
+  const onlyGrew =
+    earlier?.compaction === view.compaction && earlier.model === view.model && startsWith(view.path, earlier.path);
+  return {
+    lastUsage: { measurement, cached, view },
+    calibration: calibrate(calibration, onlyGrew ? lastUsage?.measurement : undefined, measurement),
+  };
+}
+
+export function headerOf(state: SessionState, id: number): Header {
+  const header = state.headers[id - 1];
+  if (!header) throw new RangeError(`The session has no message #${id}.`);
+  return header;
+}
+
+/** The form in which message `id` is shown now, unless that is its original. */
+export const formOf = (state: SessionState, id: number): Form | undefined => state.forms.get(id)?.at(-1);
+
+/** The size of message `id` as it is shown. */
+export const shownTokens = (state: SessionState, id: number): number =>
+  (formOf(state, id) ?? headerOf(state, id)).tokens;

@@ -1,0 +1,58 @@
+/** A sequence of message numbers, as runs of consecutive ones: `[[1, 3], [7, 7]]` is 1, 2, 3, 7. Runs are maximal. */
+export type Ranges = readonly (readonly [first: number, last: number])[];
+
+export const toRanges = (ids: readonly number[]): Ranges => {
+  const ranges: [number, number][] = [];
+  for (const id of ids) {
+    const run = ranges.at(-1);
+    if (run && run[1] + 1 === id) run[1] = id;
+    else ranges.push([id, id]);
+  }
+  return ranges;
+};
+
+export function joinRanges(...sequences: readonly Ranges[]): Ranges {
+  const ranges: [number, number][] = [];
+  for (const [first, last] of sequences.flat()) {
+    const run = ranges.at(-1);
+    if (run && run[1] + 1 === first) run[1] = last;
+    else ranges.push([first, last]);
+  }
+  return ranges;
+}
+
+export const countIds = (ranges: Ranges): number => ranges.reduce((sum, [first, last]) => sum + last - first + 1, 0);
+
+export const hasId = (ranges: Ranges, id: number): boolean => ranges.some(([first, last]) => first <= id && id <= last);
+
+/** The numbers from position `skip` on. */
+export function toIds(ranges: Ranges, skip = 0): number[] {
+  const ids: number[] = [];
+  let left = skip;
+  for (const [first, last] of ranges) {
+    for (let id = first + left; id <= last; id++) ids.push(id);
+    left = Math.max(0, left - (last - first + 1));
+  }
+  return ids;
+}
+
+/** How many numbers two sequences share before they first differ. */
+export function sharedLength(a: Ranges, b: Ranges): number {
+  let shared = 0;
+  for (const [index, [first, last]] of a.entries()) {
+    const other = b[index];
+    if (other?.[0] !== first) break;
+    shared += Math.min(last, other[1]) - first + 1;
+    if (last !== other[1]) break;
+  }
+  return shared;
+}
+
+export const startsWith = (ranges: Ranges, prefix: Ranges): boolean =>
+  sharedLength(ranges, prefix) === countIds(prefix);
+
+/** `#3–#40`, from the first number to the last. */
+export function showSpan(ranges: Ranges): string {
+  const [first, last] = [ranges[0]?.[0], ranges.at(-1)?.[1]];
+  return first === last ? `#${first}` : `#${first}–#${last}`;
+}

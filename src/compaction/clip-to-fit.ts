@@ -1,0 +1,57 @@
+import { type Budget, mayOverflow } from "../../core/compaction/budget.js";
+import { planClips } from "../../core/compaction/plan-clips.js";
+import { carriedMessage } from "../../core/compaction/summary-message.js";
+import { BRIDGE_TOKENS, currentRequest } from "../../core/compaction/view.js";
+import type { Warning } from "../../core/ports/session.js";
+import { amend } from "../turn/amend.js";
+import { currentView, fixedTokens, measure, type TurnContext } from "../turn/turn-context.js";
+import { markCompaction } from "./apply-summary.js";
+
+/** The plan rests on estimates, so it is checked by the user's counter and tightened this often. */
+const ROUNDS = 5;
+const CARRIED_LABEL_TOKENS = 20;
+
+const conversationTokens = (turn: TurnContext): number => measure(turn).estimate - fixedTokens(turn);
+
+/** Whether the conversation has to shrink for the request to fit. */
+export const overflows = (turn: TurnContext, { space }: Budget): boolean =>
+  mayOverflow(measure(turn), turn.draft.state.calibration, turn.envelope.room) && conversationTokens(turn) > space;
+
+/** Clips the longest texts of a view that overflows. What the summary message carries can change only while it `isFresh`. */
+export async function clipToFit(turn: TurnContext, budget: Budget, isFresh: boolean): Promise<Warning[]> {
+  if (!overflows(turn, budget)) return [];
+  const { draft, history } = turn;
+  const { compaction, tail } = currentView(turn);
+  const fresh = isFresh ? compaction : undefined;
+  const carried = fresh?.carried ?? [];
+  const originals = await history.originals([...carried.map(({ id }) => id), ...tail]);
+  const messages = originals.map((message, index) => {
+    const reason = carried[index]?.reason;
+    return reason ? { ...carriedMessage(reason, message), id: message.id } : message;
+  });
+  const settled =
+    BRIDGE_TOKENS + (fresh ? fresh.summaryTokens + carried.length * CARRIED_LABEL_TOKENS : (compaction?.tokens ?? 0));
+
+  let clipped: number[] = [];
+  let tightness = 1;
+  for (let round = 0; round < ROUNDS && overflows(turn, budget); round++) {
+    // Half the goal leaves the turns that follow room to grow.
+    const [goal, space] = [(budget.goal - settled) / 2, budget.space - settled];
+    const amendments = planClips(messages, currentRequest(draft.state), goal * tightness, space * tightness);
+    await amend(turn, new Map([...amendments].filter(([id]) => tail.includes(id))));
+    if (fresh && turn.freshSummary && carried.some(({ id }) => amendments.has(id))) {
+      const shortened = carried.map((item) => ({
+        ...item,
+        clip: amendments.get(item.id)?.clip,
+        dropMedia: amendments.get(item.id)?.dropMedia,
+      }));
+      await markCompaction(turn, turn.freshSummary.text, { ...fresh, carried: shortened });
+    }
+    clipped = [...amendments.keys()];
+    tightness *= Math.min(0.8, budget.space / conversationTokens(turn));
+  }
+  return clipped.map((id) => ({
+    code: "MESSAGE_CLIPPED",
+    message: `Message (#${id}) is too large for the window and was clipped in the view. The archive holds all of it.`,
+  }));
+}

@@ -1,0 +1,78 @@
+import * as O from "fp-ts/Option";
+import { orThrow, TidemarkError } from "../../adapters/tidemark-error.js";
+import { type Budget, budgetFor, mayOverflow } from "../../core/compaction/budget.js";
+import { planCut, type Urgency } from "../../core/compaction/plan-cut.js";
+import type { Compaction } from "../../core/ports/session.js";
+import type { SessionState } from "../../core/session/state.js";
+import { dropStaleReasoning } from "../turn/amend.js";
+import { currentView, fixedTokens, measure, type TurnContext } from "../turn/turn-context.js";
+import { applySummary } from "./apply-summary.js";
+import { clipToFit, overflows } from "./clip-to-fit.js";
+import { summarize } from "./summarize.js";
+
+/** Compacts if that is due, and clips what still does not fit. `before` is the state in which the last view was issued. */
+export async function makeRoom(
+  turn: TurnContext,
+  before: SessionState,
+  isForced: boolean,
+): Promise<Compaction | undefined> {
+  const { draft, envelope } = turn;
+  const { calibration } = draft.state;
+  const reading = measure(turn);
+  const isDue = reading.tokens >= envelope.point || mayOverflow(reading, calibration, envelope.room);
+  if (!isForced && !(isDue && draft.context.runtime.settings.compaction.enabled)) return undefined;
+
+  // Whatever happens from here on, the messages are safe.
+  await draft.commit();
+  const budget = orThrow(budgetFor({ ...envelope, fixed: fixedTokens(turn) }, calibration));
+  const urgencies: Urgency[] = overflows(turn, budget)
+    ? ["overflow", "last-resort"]
+    : [isForced ? "asked" : "due", "last-resort"];
+  for (const urgency of urgencies) {
+    const undo = draft.savepoint();
+    const compaction = await compact(turn, budget, urgency);
+    await dropStaleReasoning(turn, before);
+    const clipped = await clipToFit(turn, budget, compaction !== undefined);
+    await dropStaleReasoning(turn, before);
+    if (overflows(turn, budget)) {
+      undo();
+      continue;
+    }
+    turn.warnings.push(...clipped);
+    if (!compaction && urgency !== "overflow") reportSkipped(turn, reading.tokens, isForced);
+    return compaction && { ...compaction, tokensBefore: reading.tokens, tokensAfter: measure(turn).tokens };
+  }
+  throw new TidemarkError(
+    "CONTEXT_OVERFLOW",
+    `The newest messages cannot be shortened to fit a window of ${envelope.window} tokens. They are archived; use a larger window.`,
+  );
+}
+
+/** Adds a compaction to the draft, unless it would not make the view smaller. */
+async function compact(turn: TurnContext, budget: Budget, urgency: Urgency) {
+  const { draft, history } = turn;
+  const view = currentView(turn);
+  const tail = await history.originals(view.tail);
+  const cut = O.toUndefined(
+    planCut(draft.state, view, tail, budget, draft.context.runtime.settings.compaction, urgency),
+  );
+  if (!cut) return undefined;
+
+  const undo = draft.savepoint();
+  const { estimate } = measure(turn);
+  const summary = await summarize(turn, cut);
+  await applySummary(turn, cut, summary);
+  // An overflow needs a new summary message in any case, if the old one holds something that may have to be clipped.
+  const isNeeded = urgency === "last-resort" || (urgency === "overflow" && view.compaction !== undefined);
+  if (isNeeded || measure(turn).estimate < estimate) return summary.report;
+  undo();
+  return undefined;
+}
+
+/** Says so once, or on every call of `compact`. */
+function reportSkipped({ draft, warnings }: TurnContext, tokens: number, isForced: boolean): void {
+  const reason = `Nothing was compacted at ${tokens} tokens: too little of the request is older conversation for a summary to make it smaller.`;
+  const isNews = draft.state.skipped === undefined;
+  if (isNews) draft.add({ type: "skipped", reason });
+  if (isNews || isForced) warnings.push({ code: "NOTHING_TO_COMPACT", message: reason });
+}

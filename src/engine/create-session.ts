@@ -1,0 +1,68 @@
+import * as O from "fp-ts/Option";
+import { TidemarkError } from "../../adapters/tidemark-error.js";
+import { readUsage } from "../../core/fill/usage.js";
+import type { Session } from "../../core/ports/session.js";
+import { showValue } from "../../core/problem.js";
+import { openerOf } from "../notices/opener.js";
+import { searchSession } from "../recall/search-session.js";
+import { toolsFor } from "../tools/index.js";
+import { recordMessages } from "../turn/admit.js";
+import { inDraft } from "../turn/draft.js";
+import { runTurn } from "../turn/run-turn.js";
+import type { SessionContext } from "./session-context.js";
+
+export function createSession(context: SessionContext): Session {
+  const { runtime, key, archive } = context;
+  let tools: Session["tools"] | undefined;
+
+  const pinning = (pinned: boolean) => async (id: number) =>
+    inDraft(context, async (draft) => {
+      if (!Number.isInteger(id) || !draft.state.headers[id - 1]) {
+        throw new TidemarkError("NOT_FOUND", `Session "${key.id}" has no message ${showValue(id)}.`);
+      }
+      if (draft.state.pins.includes(id) !== pinned) draft.add({ type: "pin", id, pinned });
+    });
+
+  return {
+    id: key.id,
+    prepare: (messages, options) => runTurn(context, messages, options, false),
+    compact: (messages, options) => runTurn(context, messages, options, true),
+    record: (messages, options) => recordMessages(context, messages, options),
+    pin: pinning(true),
+    unpin: pinning(false),
+    opener: () => openerOf(context),
+    search: (query, options) => searchSession(context, query, options),
+
+    async observe(usage) {
+      // Streams and aborted requests may have none.
+      if (usage === undefined || usage === null) return;
+      const counts = O.toUndefined(readUsage(usage));
+      if (!counts) {
+        const keys = typeof usage === "object" ? ` with the keys ${Object.keys(usage).slice(0, 8).join(", ")}` : "";
+        throw new TidemarkError(
+          "INVALID_USAGE",
+          `observe: expected a usage object such as { prompt_tokens }, got ${showValue(usage)}${keys}.`,
+        );
+      }
+      await inDraft(context, async (draft) => {
+        const view = draft.state.lastView;
+        if (!view || counts.prompt === 0) return;
+        const { prompt, reply, cached } = counts;
+        draft.add({ type: "usage", measurement: { prompt, reply, estimate: view.estimate }, cached });
+      });
+    },
+
+    async read(id) {
+      runtime.queues.assertOpen();
+      if (typeof id !== "number")
+        throw new TidemarkError("INVALID_OPTION", `read: expected a message number, got ${showValue(id)}.`);
+      const [message] = Number.isSafeInteger(id) ? await archive.messages(key.id, id) : [];
+      return message && (message.format.fromData?.(message.data) ?? message.data);
+    },
+
+    get tools() {
+      tools ??= toolsFor(context);
+      return tools;
+    },
+  };
+}

@@ -1,0 +1,60 @@
+import { type EngineOptions, type Settings, schema } from "../../adapters/config/schema/index.js";
+import { type Resolved, resolve, type Schema } from "../../adapters/config/setting.js";
+import { memoryStore } from "../../adapters/storage/memory-store.js";
+import { TidemarkError } from "../../adapters/tidemark-error.js";
+import { type CountTokens, estimateTokens } from "../../core/fill/estimate-tokens.js";
+import type { EngineEvent } from "../../core/ports/session.js";
+import type { Connection } from "../../core/ports/store.js";
+import { Formats } from "./formats.js";
+import { type Privacy, privacyFor } from "./privacy.js";
+import { Queues } from "./queues.js";
+import { SessionCache } from "./session-cache.js";
+
+/** What all sessions of one engine share. */
+export interface Runtime {
+  readonly settings: Settings;
+  readonly store: Connection;
+  readonly formats: Formats;
+  readonly sessions: SessionCache;
+  readonly queues: Queues;
+  readonly privacy: Privacy;
+  readonly countTokens: CountTokens;
+  /** Unix milliseconds. */
+  now(): number;
+  emit(event: EngineEvent): void;
+  close(): Promise<void>;
+}
+
+export async function openRuntime(options: EngineOptions): Promise<Runtime> {
+  const settings = checkOptions(schema, options);
+  const privacy = await privacyFor(settings);
+  const store = await (settings.store ?? memoryStore()).open();
+  const queues = new Queues();
+  let closing: Promise<void> | undefined;
+  return {
+    settings,
+    store,
+    queues,
+    privacy,
+    formats: new Formats(),
+    sessions: new SessionCache(store),
+    countTokens: settings.countTokens ?? estimateTokens,
+    now: () => Math.floor(Number(settings.now?.() ?? Date.now())),
+    emit(event) {
+      // A listener's fault, thrown or rejected, must not fail a turn that is already stored.
+      (async () => settings.onEvent?.(event))().catch(() => {});
+    },
+    close() {
+      closing ??= queues.close().then(() => store.close());
+      return closing;
+    },
+  };
+}
+
+/** The options with their defaults, or an error that lists all that is wrong with them. */
+export function checkOptions<Of extends Schema>(shape: Of, options: unknown): Resolved<Of> {
+  const complaints: string[] = [];
+  const resolved = resolve(shape, options, complaints);
+  if (complaints.length > 0) throw new TidemarkError("INVALID_OPTION", `${complaints.join(".\n")}.`);
+  return resolved;
+}

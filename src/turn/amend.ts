@@ -1,0 +1,57 @@
+import { type Amendment, editFor } from "../../core/compaction/amendment.js";
+import { currentRequest, staleReasoning, unseenIds } from "../../core/compaction/view.js";
+import { messageTokens } from "../../core/fill/estimate-tokens.js";
+import { RECALL_HINT } from "../../core/recall/recall-hint.js";
+import type { SessionEvent } from "../../core/session/log.js";
+import { formOf, headerOf, type SessionState } from "../../core/session/state.js";
+import type { Part } from "../../core/transcript/message.js";
+import { decodeMessage } from "../archive/stored-message.js";
+import { printOf } from "./input.js";
+import { currentView, frameOf, type TurnContext } from "./turn-context.js";
+
+/** Changes how messages are shown from now on, on top of earlier changes. Their originals stay as they are. */
+export async function amend({ draft, history }: TurnContext, changes: ReadonlyMap<number, Amendment>): Promise<void> {
+  const { format } = history;
+  const originals = await history.originals([...changes.keys()]);
+  const events = originals.flatMap(({ id, data }): SessionEvent[] => {
+    const amendment = { ...formOf(draft.state, id)?.amendment, ...changes.get(id) };
+    const shown = format.rewrite(data, editFor(id, amendment));
+    const print = printOf(draft.context, shown, format);
+    if (print === (formOf(draft.state, id) ?? headerOf(draft.state, id)).print) return [];
+    const tokens = messageTokens(decodeMessage(format, shown, `message #${id}`), draft.context.runtime.countTokens);
+    return [{ type: "form", form: { id, amendment, print, tokens } }];
+  });
+  draft.addAll(events);
+}
+
+/** Previews and the recall hint. They go only on messages that no view has shown yet, so the prefix holds. */
+export async function amendUnseen(turn: TurnContext): Promise<void> {
+  const { state, context } = turn.draft;
+  const { largePayloads, recallHint } = context.runtime.settings;
+  const view = currentView(turn);
+  const unseen = unseenIds(state, view);
+  const changes = new Map<number, Amendment>();
+
+  if (largePayloads.enabled) {
+    const { thresholdChars: overChars, previewTokens: tokens } = largePayloads;
+    const isLarge = (part: Part) =>
+      (part.type === "result" ? part.text.length : part.type === "media" ? part.size : 0) > overChars;
+    const results = await turn.history.originals(unseen.filter((id) => headerOf(state, id).answers));
+    for (const { id, parts } of results.filter((result) => result.parts.some(isLarge))) {
+      const hasLargeMedia = parts.some((part) => part.type === "media" && isLarge(part));
+      changes.set(id, { preview: { overChars, tokens }, ...(hasLargeMedia && { dropMedia: true }) });
+    }
+  }
+  const request = currentRequest(state);
+  const isHinted = view.compaction !== undefined || view.tail.some((id) => formOf(state, id)?.amendment.hint);
+  if (recallHint && !isHinted && request !== undefined && unseen.includes(request)) {
+    changes.set(request, { ...changes.get(request), hint: RECALL_HINT });
+  }
+  await amend(turn, changes);
+}
+
+/** Removes signed reasoning whose prefix is no longer what it was when the view of state `before` was sent. */
+export function dropStaleReasoning(turn: TurnContext, before: SessionState): Promise<void> {
+  const stale = staleReasoning(before, turn.draft.state, currentView(turn), frameOf(turn));
+  return amend(turn, new Map(stale.map((id) => [id, { dropReasoning: true }])));
+}

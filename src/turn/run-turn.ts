@@ -1,0 +1,74 @@
+import type { CompactOptions, EngineEvent, Turn } from "../../core/ports/session.js";
+import type { ViewMark } from "../../core/session/log.js";
+import { makeRoom } from "../compaction/make-room.js";
+import { throwIfAborted } from "../engine/abort.js";
+import type { SessionContext } from "../engine/session-context.js";
+import { giveNotice } from "../notices/give-notice.js";
+import { admit } from "./admit.js";
+import { amendUnseen, dropStaleReasoning } from "./amend.js";
+import { checkTurnOptions } from "./call-options.js";
+import { inDraft } from "./draft.js";
+import { readInput } from "./input.js";
+import { render } from "./render.js";
+import { currentView, envelopeOf, frameOf, measure, ratioOf, type TurnContext } from "./turn-context.js";
+
+/** One `prepare` or, if `isForced`, one `compact`. */
+export async function runTurn<HostMessage>(
+  context: SessionContext,
+  messages: readonly HostMessage[],
+  given: CompactOptions<HostMessage> | undefined,
+  isForced: boolean,
+): Promise<Turn<HostMessage>> {
+  const { runtime } = context;
+  const options = checkTurnOptions(given);
+  throwIfAborted(options.signal);
+  const envelope = envelopeOf(runtime, options);
+  const input = readInput(context, messages, runtime.formats.get(options.format));
+
+  const result = await inDraft(
+    context,
+    async (draft) => {
+      const before = draft.state;
+      const turn: TurnContext = { draft, history: admit(draft, input), envelope, options, warnings: [] };
+      await amendUnseen(turn);
+      await dropStaleReasoning(turn, before);
+      const compaction = await makeRoom(turn, before, isForced);
+      const notice = await giveNotice(turn);
+      const { tokens, measured } = markView(turn);
+      const fill = { tokens, ratio: ratioOf(turn, tokens), measured };
+      return { messages: (await render(turn)) as HostMessage[], fill, notice, compaction, warnings: turn.warnings };
+    },
+    options.signal,
+  );
+  announce(context, result);
+  return result;
+}
+
+/** Logs the view that is about to be issued, unless it is the last one again. */
+function markView(turn: TurnContext) {
+  const { draft, envelope, options } = turn;
+  const reading = measure(turn);
+  const view: ViewMark = {
+    path: draft.state.path,
+    compaction: currentView(turn).compaction?.id ?? 0,
+    frame: frameOf(turn),
+    estimate: reading.estimate,
+    tokens: reading.tokens,
+    window: envelope.window,
+    point: envelope.point,
+    model: options.model,
+  };
+  if (view.path.length > 0 && JSON.stringify(view) !== JSON.stringify(draft.state.lastView))
+    draft.add({ type: "view", view });
+  return reading;
+}
+
+export function announce({ runtime, key }: SessionContext, { compaction, notice, warnings }: Turn<unknown>): void {
+  const from = { sessionId: key.id, owner: key.owner || undefined };
+  const events: (EngineEvent | undefined)[] = [
+    compaction && { type: "compaction", ...from, ...compaction },
+    notice && { type: "notice", ...from, ...notice },
+    ...warnings.map((warning) => ({ type: "warning" as const, ...from, ...warning })),
+  ];
+  for (const event of events) if (event) runtime.emit(event);
+}

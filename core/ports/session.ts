@@ -1,3 +1,4 @@
+import type { Compaction } from "./compaction.js";
 import type { Format } from "./format.js";
 import type { Resend } from "./models.js";
 import type { SearchHit, SearchOptions, Tool } from "./recall.js";
@@ -59,13 +60,6 @@ export interface Notice {
   readonly text: string;
   /** A few lines to paste into a new chat. */
   readonly opener: string;
-}
-
-export interface Compaction {
-  /** Which rung of the ladder wrote the summary. An open set. */
-  readonly method: "brief" | "warm" | "auxiliary" | (string & {});
-  readonly tokensBefore: number;
-  readonly tokensAfter: number;
 }
 
 export interface Warning {

@@ -2,8 +2,9 @@ import * as O from "fp-ts/Option";
 import { orThrow, TidemarkError } from "../../adapters/tidemark-error.js";
 import { type Budget, budgetFor, mayOverflow } from "../../core/compaction/budget.js";
 import { planCut, type Urgency } from "../../core/compaction/plan-cut.js";
-import type { Compaction } from "../../core/ports/session.js";
+import type { Compaction } from "../../core/ports/compaction.js";
 import type { SessionState } from "../../core/session/state.js";
+import { writeCheckpoint } from "../checkpoint/write-checkpoint.js";
 import { dropStaleReasoning } from "../turn/amend.js";
 import { currentView, fixedTokens, measure, type TurnContext } from "../turn/turn-context.js";
 import { applySummary } from "./apply-summary.js";
@@ -30,7 +31,15 @@ export async function makeRoom(
     : [isForced ? "asked" : "due", "last-resort"];
   for (const urgency of urgencies) {
     const undo = draft.savepoint();
-    const compaction = await compact(turn, budget, urgency);
+    const compaction = await compact(turn, budget, urgency).catch((error) => {
+      // A view that still fits can wait for its checkpoint.
+      if (urgency !== "due" || !isBlocked(error)) throw error;
+      return error;
+    });
+    if (isBlocked(compaction)) {
+      turn.warnings.push({ code: compaction.code, message: compaction.message });
+      return undefined;
+    }
     await dropStaleReasoning(turn, before);
     const clipped = await clipToFit(turn, budget, compaction !== undefined);
     await dropStaleReasoning(turn, before);
@@ -48,6 +57,9 @@ export async function makeRoom(
   );
 }
 
+const isBlocked = (error: unknown): error is TidemarkError =>
+  error instanceof TidemarkError && error.code === "BLOCKED_MISSING_PREREQUISITE";
+
 /** Adds a compaction to the draft, unless it would not make the view smaller. */
 async function compact(turn: TurnContext, budget: Budget, urgency: Urgency) {
   const { draft, history } = turn;
@@ -60,7 +72,7 @@ async function compact(turn: TurnContext, budget: Budget, urgency: Urgency) {
 
   const undo = draft.savepoint();
   const { estimate } = measure(turn);
-  const summary = await summarize(turn, cut);
+  const summary = await summarize(turn, cut, await writeCheckpoint(turn, cut));
   await applySummary(turn, cut, summary);
   // An overflow needs a new summary message in any case, if the old one holds something that may have to be clipped.
   const isNeeded = urgency === "last-resort" || (urgency === "overflow" && view.compaction !== undefined);

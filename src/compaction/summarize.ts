@@ -2,7 +2,7 @@ import { formatBrief } from "../../core/brief/index.js";
 import type { Cut } from "../../core/compaction/plan-cut.js";
 import { frameSummary, nodeIndex } from "../../core/compaction/summary-message.js";
 import { estimateTokens } from "../../core/fill/estimate-tokens.js";
-import type { Compaction } from "../../core/ports/session.js";
+import type { Compaction } from "../../core/ports/compaction.js";
 import { RECALL_HINT } from "../../core/recall/recall-hint.js";
 import { currentView, type TurnContext } from "../turn/turn-context.js";
 import { growGraph } from "./grow-graph.js";
@@ -14,8 +14,8 @@ export interface Summary {
   readonly report: Omit<Compaction, "tokensBefore" | "tokensAfter">;
 }
 
-/** Writes the summary for a cut, and adds its graph nodes to the draft. */
-export async function summarize(turn: TurnContext, cut: Cut): Promise<Summary> {
+/** Writes the summary for a cut, ending in the lines of `verbatim`, and adds its graph nodes to the draft. */
+export async function summarize(turn: TurnContext, cut: Cut, verbatim: readonly string[]): Promise<Summary> {
   const { draft, options } = turn;
   const { archive, key, runtime } = draft.context;
   const { settings, countTokens } = runtime;
@@ -23,7 +23,7 @@ export async function summarize(turn: TurnContext, cut: Cut): Promise<Summary> {
   const earlier = await archive.summariesById(key.id, currentView(turn).compaction?.frontier ?? []);
   const frontier = growGraph(draft, earlier, leaving, options.focus);
 
-  const notes = [nodeIndex(frontier), ...(settings.recallHint ? [RECALL_HINT] : [])];
+  const notes = [nodeIndex(frontier), ...verbatim, ...(settings.recallHint ? [RECALL_HINT] : [])];
   const frame = (body: string) => frameSummary(body, cut.covers, notes);
   const write = (maxTokens: number) =>
     frame(

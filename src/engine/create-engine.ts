@@ -6,6 +6,7 @@ import type { Engine, SessionListing, SessionOptions } from "../../core/ports/se
 import type { SessionInfo } from "../../core/ports/store.js";
 import { showValue } from "../../core/problem.js";
 import { Archive, byRecency } from "../archive/archive.js";
+import { createCountingSession } from "../notices/counting-session.js";
 import { createSession } from "./create-session.js";
 import { checkOptions, openRuntime, type Runtime } from "./runtime.js";
 import { nameOf } from "./session-cache.js";
@@ -21,7 +22,8 @@ export async function createEngine(options: EngineOptions = {}): Promise<Engine>
 export function engineOn(runtime: Runtime): Engine {
   const { settings, store, queues } = runtime;
   return {
-    session: (id, options) => createSession(sessionContext(runtime, id, options)),
+    session: (id, options) =>
+      (settings.archive ? createSession : createCountingSession)(sessionContext(runtime, id, options)),
 
     async list(filter) {
       queues.assertOpen();

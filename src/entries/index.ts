@@ -1,9 +1,9 @@
 export type { EngineOptions } from "../../adapters/config/schema/index.js";
 export { TidemarkError } from "../../adapters/tidemark-error.js";
+export type { Compaction } from "../../core/ports/compaction.js";
 export type { ModelReply, Resend, Summarizer } from "../../core/ports/models.js";
 export type { SearchHit, SearchOptions, Tool } from "../../core/ports/recall.js";
 export type {
-  Compaction,
   CompactOptions,
   Engine,
   EngineEvent,

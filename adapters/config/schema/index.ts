@@ -4,6 +4,7 @@ import type { Store } from "../../../core/ports/store.js";
 import { callback, name, port, whole } from "../codecs.js";
 import { type Given, optional, type Resolved, setting } from "../setting.js";
 import { briefSchema } from "./brief.js";
+import { checkpointSchema } from "./checkpoint.js";
 import { compactionSchema } from "./compaction.js";
 import { ladderSchema } from "./ladder.js";
 import { noticesSchema } from "./notices.js";
@@ -26,6 +27,7 @@ export const schema = {
   brief: briefSchema,
   notices: noticesSchema,
   ...ladderSchema,
+  checkpoint: checkpointSchema,
   ...recallSchema,
   ...privacySchema,
 };

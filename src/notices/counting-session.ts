@@ -1,0 +1,1 @@
+export { createSession as createCountingSession } from "../engine/create-session.js";

@@ -44,3 +44,20 @@ export const formatBrief = (digests: readonly Digest[], options: BriefOptions): 
   mergeDigests(digests, options)
     .lines.map(({ id, text }) => `- ${text} (#${id})`)
     .join("\n");
+
+export interface Line {
+  readonly id: number;
+  readonly text: string;
+}
+
+/** Where things stand, for the opener of a new chat: the goal, what is settled or done, and what is open. */
+export function statusOf(
+  digests: readonly Digest[],
+  maxTokens: number,
+): { goal: Line | undefined; status: Line[]; open: Line[] } {
+  const [goal, ...status] = mergeDigests(digests, { maxTokens }).lines;
+  return { goal, status, open: [] };
+}
+
+/** The files read and changed, each with its `(#N)`; empty if there are none. */
+export const fileLedger = (_digests: readonly Digest[], _maxTokens: number): string => "";

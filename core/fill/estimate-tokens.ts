@@ -1,4 +1,6 @@
 import type { Message, Part } from "../transcript/message.js";
+import { COST, FOREIGN, PAIR_COSTS, RUN_COSTS } from "./ascii-costs.js";
+import { foreignRunCost, SCRIPT_COSTS } from "./script-costs.js";
 
 /** Counts the tokens of a text. */
 export type CountTokens = (text: string) => number;
@@ -10,45 +12,32 @@ const CALL_OVERHEAD = 6;
 const IMAGE_TOKENS = 1_600;
 const MOST_FILE_TOKENS = 30_000;
 
-enum Kind {
-  Lower,
-  Upper,
-  Digit,
-  Space,
-  Newline,
-  Symbol,
-}
+/** Tokenizers know most words up to this length whole. */
+const SHORT_WORD = 6;
 
-const ASCII = Uint8Array.from({ length: 128 }, (_, code) => {
-  const char = String.fromCharCode(code);
-  if (/[a-z]/.test(char)) return Kind.Lower;
-  if (/[A-Z]/.test(char)) return Kind.Upper;
-  if (/\d/.test(char)) return Kind.Digit;
-  return char === "\n" || char === "\r" ? Kind.Newline : /\s/.test(char) ? Kind.Space : Kind.Symbol;
-});
-
-/** Estimates tokens in one pass, the way byte-pair tokenizers split text: by words, digit groups, symbols and script. */
+/**
+ * Estimates tokens in one pass, the way byte-pair tokenizers split text: by words, groups of three digits, symbols and
+ * script. Letters that spell no word, as in hashes and base64, count for more.
+ */
 export function estimateTokens(text: string): number {
   let tokens = 0;
-  let previous: number = Kind.Newline;
-  let run = 0;
+  let before = 10;
+  let repeats = 0;
+  let letters = 0;
+  let digits = 0;
   for (let index = 0; index < text.length; index++) {
     const code = text.charCodeAt(index);
-    if (code >= 128) {
-      tokens += code < 0x530 ? 0.45 : code < 0x2000 ? 0.6 : code < 0xd800 ? 0.9 : 1;
-      previous = Kind.Lower;
-      continue;
+    repeats = code === before ? repeats + 1 : 0;
+    letters = code >= 97 && code <= 122 ? letters + 1 : 0;
+    digits = code >= 48 && code <= 57 ? digits + 1 : 0;
+    if (code >= FOREIGN) tokens += repeats > 1 ? foreignRunCost(code) : (SCRIPT_COSTS[code] ?? 1);
+    else if (digits > 1) tokens += digits % 3 === 1 ? 1 : 0;
+    else if (repeats > 1) tokens += RUN_COSTS[code] ?? 1;
+    else {
+      const pair = PAIR_COSTS[Math.min(before, FOREIGN) * 128 + code] ?? 1;
+      tokens += pair + digits + (letters > SHORT_WORD ? COST.longWord : 0);
     }
-    const kind = ASCII[code] ?? Kind.Symbol;
-    const continues = kind === previous || (kind === Kind.Lower && previous === Kind.Upper);
-    run = continues ? run + 1 : 0;
-    if (kind === Kind.Lower) tokens += run === 0 ? 1 : run > 6 ? 0.22 : 0;
-    else if (kind === Kind.Upper) tokens += run === 0 ? 1 : 0.3;
-    else if (kind === Kind.Digit) tokens += (run % 3 === 0 ? 1 : 0) + (previous === Kind.Space ? 1 : 0);
-    else if (kind === Kind.Symbol) tokens += run === 0 ? 0.75 : 0.35;
-    else if (kind === Kind.Space) tokens += run === 1 ? 0.9 : run > 1 ? 0.02 : 0;
-    else tokens += run === 0 ? (previous === Kind.Symbol ? 0.3 : 1) : 0.1;
-    previous = kind;
+    before = code;
   }
   return Math.ceil(tokens);
 }

@@ -1,10 +1,17 @@
+import type { Edit } from "../../core/ports/format.js";
 import { type Fields, isFields } from "../../core/transcript/json.js";
-import type { Part } from "../../core/transcript/message.js";
+import type { Message, Part } from "../../core/transcript/message.js";
 import { eachAt, expected } from "./reading.js";
 
 // Most formats spell content the same way: a string, or an array of typed blocks.
 
-const CACHE_MARKERS = new Set(["cache_control", "cacheControl", "prompt_cache_breakpoint"]);
+const CACHE_MARKERS = new Set([
+  "cache_control",
+  "cacheControl",
+  "prompt_cache_breakpoint",
+  "promptCacheBreakpoint",
+  "cachePoint",
+]);
 
 export const textBlock = (text: string): Fields => ({ type: "text", text });
 
@@ -95,6 +102,38 @@ export function createMessage(
   return { role, content: media.length > 0 ? [textBlock(text), ...media] : text };
 }
 
-/** The length of the longest string within a block: for media, that of its inline data. */
-export const inlineSize = (value: unknown): number =>
-  typeof value === "string" ? value.length : isFields(value) ? Math.max(0, ...Object.values(value).map(inlineSize)) : 0;
+/** The length of the longest string or buffer within a block: for media, that of its inline data. */
+export function inlineSize(value: unknown): number {
+  if (typeof value === "string") return value.length;
+  if (ArrayBuffer.isView(value) || value instanceof ArrayBuffer) return value.byteLength;
+  return isFields(value) ? Object.values(value).reduce((most: number, item) => Math.max(most, inlineSize(item)), 0) : 0;
+}
+
+/** A call's arguments as text, whether the format keeps them parsed or not. */
+export const inputText = (input: unknown): string => (typeof input === "string" ? input : JSON.stringify(input ?? {}));
+
+/** Applies `change` to a call's arguments, and spells them as they were spelt. */
+export function mapInput(input: unknown, change: Edit["input"]): unknown {
+  const text = inputText(input);
+  const changed = change?.(text) ?? text;
+  if (changed === text) return input;
+  return typeof input === "string" ? changed : JSON.parse(changed);
+}
+
+/** Content without the blocks that `isDropped`. A reply that held nothing but reasoning must not end up empty. */
+export function withoutReasoning(content: unknown, isDropped: (block: Fields) => boolean): unknown {
+  if (!Array.isArray(content) || content.length === 0) return content;
+  const kept = blocksOf(content).filter((block) => !isDropped(block));
+  return kept.length > 0 ? kept : [textBlock("[reasoning left out]")];
+}
+
+export const without = (fields: Fields, ...keys: readonly string[]): Fields =>
+  Object.fromEntries(Object.entries(fields).filter(([key]) => !keys.includes(key)));
+
+/** The `gives` and `needs` of a message, from values of which only the strings are ids. */
+export function links(gives: readonly unknown[], needs: readonly unknown[]): Pick<Message, "gives" | "needs"> {
+  const [given, needed] = [gives.filter(isString), needs.filter(isString)];
+  return { ...(given.length > 0 && { gives: given }), ...(needed.length > 0 && { needs: needed }) };
+}
+
+const isString = (value: unknown): value is string => typeof value === "string";

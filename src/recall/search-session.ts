@@ -1,27 +1,26 @@
+import { oneOf, whole } from "../../adapters/config/codecs.js";
+import { setting } from "../../adapters/config/setting.js";
 import type { SearchHit, SearchOptions } from "../../core/ports/recall.js";
-import { termsOf } from "../../core/recall/index-entry.js";
-import { textOf } from "../../core/transcript/message.js";
-import { sliceText } from "../../core/transcript/slice-text.js";
+import { snippetOf } from "../../core/recall/best-passage.js";
+import { checkOptions } from "../engine/runtime.js";
 import type { SessionContext } from "../engine/session-context.js";
+import { searchText } from "./search-text.js";
 
+const searchOptions = { limit: setting(whole(0), 10, ""), scope: setting(oneOf("session", "all"), "session", "") };
+
+/** `session.search`. */
 export async function searchSession(
-  { archive, key }: SessionContext,
+  { runtime, archive, key }: SessionContext,
   query: string,
   options?: SearchOptions,
 ): Promise<SearchHit[]> {
-  const scores = new Map<number, number>();
-  for (const { ids } of (await archive.postings(termsOf(query), key.id)).flat()) {
-    for (const id of ids.filter((found) => found > 0)) scores.set(id, (scores.get(id) ?? 0) + 1 / ids.length);
-  }
-  const best = [...scores].sort((a, b) => b[1] - a[1]).slice(0, options?.limit ?? 10);
-  const messages = await archive.messagesById(
-    key.id,
-    best.map(([id]) => id),
-  );
-  return messages.map((message) => ({
-    id: message.id,
-    sessionId: key.id,
-    score: scores.get(message.id) ?? 0,
-    snippet: sliceText(textOf(message), 0, 300),
+  runtime.queues.assertOpen();
+  const { limit, scope } = checkOptions(searchOptions, options);
+  const found = await searchText(archive, { query, limit, sessionId: scope === "all" ? undefined : key.id });
+  return found.map(({ id, sessionId, score, text, span }) => ({
+    id,
+    sessionId,
+    score,
+    snippet: snippetOf(text, span),
   }));
 }

@@ -1,0 +1,138 @@
+import { sliceText } from "../transcript/slice-text.js";
+import { LONGEST_TERM, stem } from "./stem.js";
+
+/**
+ * Receives a term and the span of the text it came from. Words arrive in order. A compound (an identifier, a dotted
+ * name, two characters of an unspaced script) arrives after its last word.
+ */
+export type Visit = (term: string, start: number, end: number, isCompound: boolean) => void;
+
+enum Kind {
+  Unknown,
+  Gap,
+  Letter,
+  /** Of a script that is written without spaces, or an emoji. */
+  Unspaced,
+  /** Belongs to the character before it. */
+  Mark,
+  /** Makes a compound of the words on either side. */
+  Joiner,
+}
+
+const UNSPACED =
+  /[\p{sc=Han}\p{sc=Hiragana}\p{sc=Katakana}\p{sc=Hangul}\p{sc=Thai}\p{sc=Lao}\p{sc=Khmer}\p{sc=Myanmar}\p{Emoji_Presentation}ーｰﾞﾟ]/u;
+const LONGEST_NAME = 2 * LONGEST_TERM;
+const MOST_REMEMBERED = 50_000;
+
+// Both only save work: no result depends on what they hold.
+const kinds = new Uint8Array(0x20000);
+const remembered = new Map<string, Name>();
+
+/** Splits a text into terms, in one pass. Indexing, queries and snippets all go through here. */
+export function eachTerm(text: string, visit: Visit): void {
+  for (let start = 0; start < text.length; ) {
+    const code = text.codePointAt(start) ?? 0;
+    const kind = kindOf(code);
+    if (kind === Kind.Letter) start = readName(text, start, visit);
+    else if (kind === Kind.Unspaced) start = readUnspaced(text, start, visit);
+    else start += code > 0xffff ? 2 : 1;
+  }
+}
+
+const kindOf = (code: number): Kind => kinds[code] || classify(code);
+
+function classify(code: number): Kind {
+  const char = String.fromCodePoint(code);
+  let kind = Kind.Gap;
+  if (/[\p{M}\u00ad]|\u200c|\u200d/u.test(char)) kind = Kind.Mark;
+  else if (UNSPACED.test(char)) kind = Kind.Unspaced;
+  else if (/[\p{L}\p{N}]/u.test(char)) kind = Kind.Letter;
+  else if ("_-.".includes(char)) kind = Kind.Joiner;
+  kinds[code] = kind;
+  return kind;
+}
+
+/** Reads a word, or several with joiners between them, and returns where they end. */
+function readName(text: string, start: number, visit: Visit): number {
+  let end = start;
+  while (end < text.length) {
+    const code = text.codePointAt(end) ?? 0;
+    const kind = kindOf(code);
+    if (kind !== Kind.Letter && kind !== Kind.Mark) {
+      const joins = kind === Kind.Joiner && kindOf(text.codePointAt(end + 1) ?? 0) === Kind.Letter;
+      if (!joins || end - start > LONGEST_TERM) break;
+    }
+    end += code > 0xffff ? 2 : 1;
+  }
+  if (end - start > 20 || text[end] === "+" || text[end] === "/") {
+    const dataEnd = endOfBase64(text, start);
+    if (dataEnd > start) return dataEnd;
+  }
+  const spelling = end - start > LONGEST_NAME ? sliceText(text, start, start + LONGEST_NAME) : text.slice(start, end);
+  const { words, compounds } = remembered.get(spelling) ?? remember(spelling);
+  for (const word of words) visit(word, start, end, false);
+  for (const compound of compounds) visit(compound, start, end, true);
+  return end;
+}
+
+interface Name {
+  readonly words: readonly string[];
+  readonly compounds: readonly string[];
+}
+
+function remember(spelling: string): Name {
+  // A slice would keep the whole message in memory.
+  const copy = ` ${spelling}`.slice(1);
+  const name = splitName(copy);
+  if (remembered.size >= MOST_REMEMBERED) remembered.clear();
+  remembered.set(copy, name);
+  return name;
+}
+
+const WORD_EDGE = /[_-]|(?<=[a-z])(?=[A-Z])|(?<=[A-Z\d])(?=[A-Z][a-z]{2})|(?<=^[A-Za-z]{3,})(?=\d+$)/;
+
+/** `getUser`, `get_user` and `get-user` give the same terms: `get`, `user` and `getuser`. */
+function splitName(spelling: string): Name {
+  if (/^(?:[A-Z]?[a-z]+|\d+)$/.test(spelling)) return { words: [stem(spelling)], compounds: [] };
+  const identifiers = spelling.split(".").map((identifier) => identifier.split(WORD_EDGE));
+  const compounds = identifiers.filter((words) => words.length > 1).map((words) => words.join(""));
+  if (identifiers.length > 1) compounds.push(identifiers.map((words) => words.join("")).join("."));
+  return { words: identifiers.flat().map(stem).filter(Boolean), compounds: compounds.map(stem).filter(Boolean) };
+}
+
+const BASE64_SAMPLE = /[\w+/-]{60}/y;
+const NOT_BASE64 = /[^\w+/-]/g;
+
+/** Where the encoded data that begins at `start` ends, or `start` if this reads like a path, a name or a hash. */
+function endOfBase64(text: string, start: number): number {
+  BASE64_SAMPLE.lastIndex = start;
+  const sample = BASE64_SAMPLE.exec(text)?.[0];
+  const count = (pattern: RegExp) => sample?.match(pattern)?.length ?? 0;
+  if (count(/[A-Z]/g) < 15 || count(/[a-z][A-Z]/g) < 4 || count(/[a-z]{3}/g) > 7) return start;
+  NOT_BASE64.lastIndex = start;
+  return NOT_BASE64.exec(text)?.index ?? text.length;
+}
+
+/** Each character is a word and each pair a compound, so that words of any length are found without a dictionary. */
+function readUnspaced(text: string, start: number, visit: Visit): number {
+  let end = start;
+  while (end < text.length) {
+    const code = text.codePointAt(end) ?? 0;
+    if (kindOf(code) !== Kind.Unspaced && kindOf(code) !== Kind.Mark) break;
+    end += code > 0xffff ? 2 : 1;
+  }
+  let [previous, at] = ["", start];
+  // Normalising a long run of marks takes quadratic time.
+  for (const char of text
+    .slice(start, end)
+    .replace(/\p{M}{8}/gu, "")
+    .normalize("NFKC")) {
+    const [from, to] = [Math.min(at, end - 1), Math.min(at + char.length, end)];
+    at += char.length;
+    if (kindOf(char.codePointAt(0) ?? 0) !== Kind.Unspaced) continue;
+    visit(char, from, to, false);
+    if (previous) visit(previous + char, from, to, true);
+    previous = char;
+  }
+  return end;
+}

@@ -1,0 +1,34 @@
+import { type Message, type Part, textOf } from "../transcript/message.js";
+import { isRecallTool } from "./tool-names.js";
+
+/** Gives the tool that a call id belongs to, where that is known. */
+export type ToolOfCall = (callId: string) => string | undefined;
+
+/** The message with the recall tools' own calls and results blanked out, or every search would find the last one. */
+export function withoutRecall(message: Message, toolOf: ToolOfCall): Message {
+  const isEcho = (part: Part) =>
+    (part.type === "call" && isRecallTool(part.name)) || (part.type === "result" && isRecallTool(toolOf(part.id)));
+  const blank = (part: Part): Part => ({
+    type: "text",
+    text: " ".repeat(textOf({ ...message, parts: [part] }).length),
+  });
+  return { ...message, parts: message.parts.map((part) => (isEcho(part) ? blank(part) : part)) };
+}
+
+/** `textOf(message)` with the escapes in JSON resolved. Every position in one is the same position in the other. */
+export const searchableText = (message: Message): string => textOf({ ...message, parts: message.parts.map(unescaped) });
+
+function unescaped(part: Part): Part {
+  if (part.type === "call") return { ...part, input: resolveEscapes(part.input) };
+  return part.type === "result" ? { ...part, text: resolveEscapes(part.text) } : part;
+}
+
+/** A soft hyphen, which terms and phrases ignore. */
+export const FILLER = "\u00ad";
+
+function resolveEscapes(text: string): string {
+  if (!/^\s*[[{"]/.test(text)) return text;
+  return text.replace(/(?:\\u[\da-fA-F]{4}){1,2}|\\[nrt"\\/]/g, (escapes) =>
+    String(JSON.parse(`"${escapes}"`)).padEnd(escapes.length, FILLER),
+  );
+}

@@ -1,0 +1,32 @@
+import { stemmer } from "stemmer";
+
+/** English forms that no suffix rule leads back to their word. Those with a common second meaning are left out. */
+const IRREGULAR = new Map(
+  `become became,begin began begun,break broke broken,bring brought,build built,buy bought,catch caught,child children,
+  choose chose chosen,come came,draw drew drawn,drink drank,drive drove driven,eat ate eaten,feel felt,fight fought,
+  find found,fly flew flown,forget forgot forgotten,freeze froze frozen,get got gotten,give gave given,go went gone goes,
+  grow grew grown,hear heard,hide hid hidden,hold held,keep kept,know knew known,lose lost,make made,mean meant,meet met,
+  pay paid,ride rode ridden,run ran,say said,see saw seen,sell sold,send sent,sing sang sung,sit sat,sleep slept,
+  speak spoke spoken,spend spent,stand stood,steal stole stolen,swim swam,take took taken,teach taught,tell told,
+  think thought,throw threw thrown,understand understood,wear wore worn,win won,woman women,write wrote written`
+    .split(",")
+    .map((forms) => forms.trim().split(" "))
+    .flatMap(([word = "", ...forms]) => forms.map((form) => [form, word] as const)),
+);
+
+export const LONGEST_TERM = 64;
+
+/** Accents on Latin, Greek and Cyrillic letters, and invisible characters. Marks that other scripts spell with stay. */
+const IGNORED = /[\u0300-\u036f]|[\ufe00-\ufe0f]|[\s\u00ad\u200c\u200d]/g;
+
+/** The term for a word: without case, accents or inflection. */
+export function stem(word: string): string {
+  const folded = /^[!-~]*$/.test(word)
+    ? word.toLowerCase()
+    : word.normalize("NFKD").toLowerCase().replace(IGNORED, "").replaceAll("ß", "ss").replaceAll("ς", "σ");
+  if (folded.length > LONGEST_TERM) return folded.slice(0, LONGEST_TERM).toWellFormed();
+  if (!/^[a-z]+$/.test(folded)) return folded;
+  const english = stemmer(IRREGULAR.get(folded) ?? folded);
+  // German and Dutch plurals and infinitives.
+  return english.length > 6 && english.endsWith("en") ? stemmer(english.slice(0, -2)) : english;
+}

@@ -1,3 +1,5 @@
+import { mapStrings, parseJson } from "./transcript/json.js";
+
 export const SECRET_KINDS = ["private_key", "api_key", "bearer_token", "password_assignment"] as const;
 
 export type SecretKind = (typeof SECRET_KINDS)[number];
@@ -44,7 +46,7 @@ const NAMES: Partial<Record<SecretKind, RegExp>> = {
 
 const mask = (kind: SecretKind): string => `[REDACTED:${kind}]`;
 
-/** Replaces secrets with `[REDACTED:kind]`. Masking twice changes nothing more, and JSON text stays JSON. */
+/** Replaces secrets with `[REDACTED:kind]`. Masking twice changes nothing more. */
 export function maskSecrets(text: string, kinds: readonly SecretKind[] = SECRET_KINDS): string {
   let masked = text;
   for (const kind of SECRET_KINDS.filter((known) => kinds.includes(known))) {
@@ -53,8 +55,15 @@ export function maskSecrets(text: string, kinds: readonly SecretKind[] = SECRET_
   return masked;
 }
 
-/** Like `maskSecrets`, for the value of a field: all of it is a secret if the field's name says so. */
+/**
+ * Like `maskSecrets`, for the value of the field `name`: all of it is a secret if the name says so.
+ * JSON text, such as a call's arguments, is masked field by field, so that it still parses.
+ */
 export function maskField(name: string, value: string, kinds: readonly SecretKind[]): string {
   const kind = value && kinds.find((known) => NAMES[known]?.test(name));
-  return kind ? mask(kind) : maskSecrets(value, kinds);
+  if (kind) return mask(kind);
+  const parsed = /^\s*[[{]/.test(value) ? parseJson(value) : undefined;
+  if (parsed === undefined) return maskSecrets(value, kinds);
+  const masked = JSON.stringify(mapStrings(parsed, (text, key) => maskField(key, text, kinds)));
+  return masked === JSON.stringify(parsed) ? value : masked;
 }

@@ -14,7 +14,7 @@ export interface CutSettings {
 }
 
 /**
- * `due`: the fill passed the compaction point. `asked`: the host called `compact`. `overflow`: the view does not fit.
+ * `due`: the fill passed the compaction point. `asked`: any saving is welcome. `overflow`: the view has to be rebuilt to fit.
  * `last-resort`: not even the newest group of messages can be made to fit.
  */
 export type Urgency = "due" | "asked" | "overflow" | "last-resort";
@@ -73,10 +73,10 @@ export function planCut(
   const summaryTokens = Math.floor(Math.max(LEAST_SUMMARY, Math.min(wanted, (space - verbatim) / 2)));
 
   const after = summaryTokens + carriedTokens + sumTokens(state, kept);
+  // Where overhead keeps the fill above the point, further compactions wait until they free a good part of the room.
+  const leastGain = Math.max(before * LEAST_GAIN, compaction ? goal / 2 : 0);
   const isWorthIt =
-    urgency === "due"
-      ? after <= before * (1 - LEAST_GAIN)
-      : urgency !== "asked" || leaving.length > 0 || after < before;
+    urgency === "due" ? before - after >= leastGain : urgency !== "asked" || leaving.length > 0 || after < before;
   return isWorthIt ? O.some({ leaving, covers, carried, emptyTail: kept.length === 0, summaryTokens }) : O.none;
 }
 

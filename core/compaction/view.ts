@@ -72,13 +72,14 @@ export function gaugeOf(state: SessionState, { compaction, tail }: View): Gauge 
 
 /**
  * The messages whose signed reasoning was written after a prefix that this view no longer has.
- * `before` is the state in which the last view was issued, `frame` the fingerprint of today's system prompt and tools.
+ * `before` is the state in which the last view was issued, `frame` the fingerprint of today's system prompt and tools
+ * (undefined if nothing before the new messages can be trusted to be the same).
  */
 export function staleReasoning(
   before: SessionState,
   state: SessionState,
   { compaction, tail }: View,
-  frame: string,
+  frame: string | undefined,
 ): number[] {
   const last = before.lastView;
   const isAllStale = (last?.compaction ?? 0) !== (compaction?.id ?? 0) || (last !== undefined && last.frame !== frame);

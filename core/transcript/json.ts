@@ -1,3 +1,5 @@
+import { limits } from "../limits.js";
+
 export type Json = null | boolean | number | string | readonly Json[] | { readonly [key: string]: Json };
 
 export type Fields = Readonly<Record<string, unknown>>;
@@ -5,14 +7,20 @@ export type Fields = Readonly<Record<string, unknown>>;
 export const isFields = (value: unknown): value is Fields =>
   typeof value === "object" && value !== null && !Array.isArray(value);
 
-/** The parsed value, or undefined if `text` is not JSON. */
+/** The parsed value, or undefined if `text` is not JSON or is nested too deeply to be walked. */
 export function parseJson(text: string): Json | undefined {
   try {
-    return JSON.parse(text);
+    const value: Json = JSON.parse(text);
+    return isWithin(value, limits.nesting) ? value : undefined;
   } catch {
     return undefined;
   }
 }
+
+const isWithin = (value: unknown, depth: number): boolean =>
+  typeof value !== "object" ||
+  value === null ||
+  (depth > 0 && Object.values(value).every((item) => isWithin(item, depth - 1)));
 
 /** A copy with `change` applied to every string value. Keys are left alone. */
 export function mapStrings(value: Json, change: (text: string, key: string) => string, key = ""): Json {

@@ -1,7 +1,7 @@
 import { type Budget, mayOverflow } from "../../core/compaction/budget.js";
 import { planClips } from "../../core/compaction/plan-clips.js";
 import { carriedMessage } from "../../core/compaction/summary-message.js";
-import { BRIDGE_TOKENS, currentRequest } from "../../core/compaction/view.js";
+import { currentRequest, sumTokens, unseenIds } from "../../core/compaction/view.js";
 import type { Warning } from "../../core/ports/session.js";
 import { amend } from "../turn/amend.js";
 import { currentView, fixedTokens, measure, type TurnContext } from "../turn/turn-context.js";
@@ -17,20 +17,25 @@ const conversationTokens = (turn: TurnContext): number => measure(turn).estimate
 export const overflows = (turn: TurnContext, { space }: Budget): boolean =>
   mayOverflow(measure(turn), turn.draft.state.calibration, turn.envelope.room) && conversationTokens(turn) > space;
 
-/** Clips the longest texts of a view that overflows. What the summary message carries can change only while it `isFresh`. */
-export async function clipToFit(turn: TurnContext, budget: Budget, isFresh: boolean): Promise<Warning[]> {
+/** Clips the longest texts of a view that overflows. `all` includes what a summary message of this turn carries. */
+export async function clipToFit(
+  turn: TurnContext,
+  budget: Budget,
+  reach: "unseen" | "tail" | "all",
+): Promise<Warning[]> {
   if (!overflows(turn, budget)) return [];
   const { draft, history } = turn;
-  const { compaction, tail } = currentView(turn);
-  const fresh = isFresh ? compaction : undefined;
+  const view = currentView(turn);
+  const tail = reach === "unseen" ? unseenIds(draft.state, view) : view.tail;
+  const fresh = reach === "all" ? view.compaction : undefined;
   const carried = fresh?.carried ?? [];
   const originals = await history.originals([...carried.map(({ id }) => id), ...tail]);
   const messages = originals.map((message, index) => {
     const reason = carried[index]?.reason;
     return reason ? { ...carriedMessage(reason, message), id: message.id } : message;
   });
-  const settled =
-    BRIDGE_TOKENS + (fresh ? fresh.summaryTokens + carried.length * CARRIED_LABEL_TOKENS : (compaction?.tokens ?? 0));
+  const labels = fresh ? fresh.summaryTokens + carried.length * CARRIED_LABEL_TOKENS - fresh.tokens : 0;
+  const settled = conversationTokens(turn) - sumTokens(draft.state, tail) + labels;
 
   let clipped: number[] = [];
   let tightness = 1;

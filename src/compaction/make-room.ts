@@ -26,9 +26,8 @@ export async function makeRoom(
   // Whatever happens from here on, the messages are safe.
   await draft.commit();
   const budget = orThrow(budgetFor({ ...envelope, fixed: fixedTokens(turn) }, calibration));
-  const urgencies: Urgency[] = overflows(turn, budget)
-    ? ["overflow", "last-resort"]
-    : [isForced ? "asked" : "due", "last-resort"];
+  const isOver = overflows(turn, budget);
+  const urgencies: Urgency[] = [isForced || isOver ? "asked" : "due", "overflow", "last-resort"];
   for (const urgency of urgencies) {
     const undo = draft.savepoint();
     const compaction = await compact(turn, budget, urgency).catch((error) => {
@@ -41,14 +40,16 @@ export async function makeRoom(
       return undefined;
     }
     await dropStaleReasoning(turn, before);
-    const clipped = await clipToFit(turn, budget, compaction !== undefined);
+    // Without a compaction, what the model has already seen stays as it is for as long as there is another way.
+    const reach = compaction ? "all" : urgency === "asked" ? "unseen" : "tail";
+    const clipped = await clipToFit(turn, budget, reach);
     await dropStaleReasoning(turn, before);
     if (overflows(turn, budget)) {
       undo();
       continue;
     }
     turn.warnings.push(...clipped);
-    if (!compaction && urgency !== "overflow") reportSkipped(turn, reading.tokens, isForced);
+    if (!compaction && !isOver) reportSkipped(turn, reading.tokens, isForced);
     return compaction && { ...compaction, tokensBefore: reading.tokens, tokensAfter: measure(turn).tokens };
   }
   throw new TidemarkError(
@@ -72,11 +73,9 @@ async function compact(turn: TurnContext, budget: Budget, urgency: Urgency) {
 
   const undo = draft.savepoint();
   const { estimate } = measure(turn);
-  const summary = await summarize(turn, cut, await writeCheckpoint(turn, cut));
+  const summary = await summarize(turn, cut, draft.context.runtime.persists ? await writeCheckpoint(turn, cut) : []);
   await applySummary(turn, cut, summary);
-  // An overflow needs a new summary message in any case, if the old one holds something that may have to be clipped.
-  const isNeeded = urgency === "last-resort" || (urgency === "overflow" && view.compaction !== undefined);
-  if (isNeeded || measure(turn).estimate < estimate) return summary.report;
+  if (urgency === "overflow" || urgency === "last-resort" || measure(turn).estimate < estimate) return summary.report;
   undo();
   return undefined;
 }

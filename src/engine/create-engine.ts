@@ -44,8 +44,10 @@ export function engineOn(runtime: Runtime): Engine {
       const underWay = queues.settled((queue) => JSON.parse(queue)[0] === scope.owner && id === undefined);
       await queues.run(nameOf({ owner: scope.owner, id: id ?? "" }), async () => {
         await underWay;
-        await store.remove(scope);
-        runtime.sessions.clear();
+        for (const each of [runtime, runtime.restricted("read"), runtime.restricted("none")]) {
+          await each.store.remove(scope);
+          each.sessions.clear();
+        }
       });
     },
 
@@ -58,7 +60,9 @@ export function sessionContext(runtime: Runtime, id: string, options?: SessionOp
     throw new TidemarkError("INVALID_OPTION", `session id: expected ${name.name}, got ${showValue(id)}.`);
   const { owner, ...labels } = checkOptions({ owner: label, platform: label, title: label, parent: label }, options);
   const key = { owner: owner ?? runtime.settings.owner ?? "", id };
-  return { runtime, key, labels, archive: new Archive(runtime, key) };
+  const access = runtime.privacy.accessOf(id, labels.platform);
+  const own = access === "write" ? runtime : runtime.restricted(access);
+  return { runtime: own, key, labels, archive: new Archive(own, key) };
 }
 
 const listing = ({

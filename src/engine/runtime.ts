@@ -6,6 +6,7 @@ import { type CountTokens, estimateTokens } from "../../core/fill/estimate-token
 import type { EngineEvent } from "../../core/ports/session.js";
 import type { Connection } from "../../core/ports/store.js";
 import { Formats } from "./formats.js";
+import { overlay } from "./overlay.js";
 import { type Privacy, privacyFor } from "./privacy.js";
 import { Queues } from "./queues.js";
 import { SessionCache } from "./session-cache.js";
@@ -19,6 +20,10 @@ export interface Runtime {
   readonly queues: Queues;
   readonly privacy: Privacy;
   readonly countTokens: CountTokens;
+  /** Whether what its sessions write reaches the archive, and may leave the process in other ways, such as checkpoints. */
+  readonly persists: boolean;
+  /** The same engine for sessions that may only read the archive, or not even that. */
+  restricted(access: "read" | "none"): Runtime;
   /** Unix milliseconds. */
   now(): number;
   emit(event: EngineEvent): void;
@@ -31,7 +36,20 @@ export async function openRuntime(options: EngineOptions): Promise<Runtime> {
   const store = await (settings.store ?? memoryStore()).open();
   const queues = new Queues();
   let closing: Promise<void> | undefined;
-  return {
+  const restricted = new Map<string, Runtime>();
+  const runtime: Runtime = {
+    persists: true,
+    restricted(access) {
+      const volatile = overlay(access === "read" ? store : undefined);
+      const twin = restricted.get(access) ?? {
+        ...runtime,
+        persists: false,
+        store: volatile,
+        sessions: new SessionCache(volatile),
+      };
+      restricted.set(access, twin);
+      return twin;
+    },
     settings,
     store,
     queues,
@@ -49,6 +67,7 @@ export async function openRuntime(options: EngineOptions): Promise<Runtime> {
       return closing;
     },
   };
+  return runtime;
 }
 
 /** The options with their defaults, or an error that lists all that is wrong with them. */

@@ -52,6 +52,9 @@ export async function amendUnseen(turn: TurnContext): Promise<void> {
 
 /** Removes signed reasoning whose prefix is no longer what it was when the view of state `before` was sent. */
 export function dropStaleReasoning(turn: TurnContext, before: SessionState): Promise<void> {
-  const stale = staleReasoning(before, turn.draft.state, currentView(turn), frameOf(turn));
+  const view = currentView(turn);
+  // A message that has to come from a redacting archive may not be what the model was sent before.
+  const isRestored = turn.draft.context.runtime.privacy.alters && !view.tail.every((id) => turn.history.holds(id));
+  const stale = staleReasoning(before, turn.draft.state, view, isRestored ? undefined : frameOf(turn));
   return amend(turn, new Map(stale.map((id) => [id, { dropReasoning: true }])));
 }

@@ -30,6 +30,11 @@ export class History {
     return this.input.copies[index]?.print === print ? this.input.given[index] : undefined;
   }
 
+  /** Whether the input holds message `id`, in any form. */
+  holds(id: number): boolean {
+    return this.positionOf(id) >= 0;
+  }
+
   /** The host's own object for a message that the engine wrote. */
   issued(print: string): unknown {
     return this.input.given[

@@ -1,0 +1,66 @@
+import fc from "fast-check";
+import { expect, test } from "vitest";
+import { maskField, maskSecrets, SECRET_KINDS } from "../../core/secrets.js";
+
+const key = `sk-${"a1B2".repeat(6)}`;
+const pem = ["-----BEGIN RSA PRIVATE", "KEY-----\nQUJD\nREVG\n-----END RSA PRIVATE", "KEY-----"].join(" ");
+
+const SECRETS = [
+  [`use ${key} please`, "use [REDACTED:api_key] please"],
+  ["export QUAY_API_KEY=k9f8e7d6c5b4", "export QUAY_API_KEY=[REDACTED:api_key]"],
+  ['{"client_secret": "k9f8e7d6c5b4"}', '{"client_secret": "[REDACTED:api_key]"}'],
+  ["curl -H 'Authorization: Bearer ab12.cd34-ef56'", "curl -H 'Authorization: Bearer [REDACTED:bearer_token]'"],
+  ["password=tiller77 user=ann", "password=[REDACTED:password_assignment] user=ann"],
+  ['DB_PASSWORD="two words"', 'DB_PASSWORD="[REDACTED:password_assignment]"'],
+  ["Das Passwort lautet anker2024", "Das Passwort lautet [REDACTED:password_assignment]"],
+  ["postgres://ann:tiller77@db/quay", "postgres://ann:[REDACTED:password_assignment]@db/quay"],
+  [`before\n${pem}\nafter`, "before\n[REDACTED:private_key]\nafter"],
+];
+
+test.each(SECRETS)("masks %j", (text, masked) => {
+  expect(maskSecrets(text)).toBe(masked);
+  expect(JSON.parse(maskSecrets(JSON.stringify({ text })))).toEqual({ text: masked });
+});
+
+test.each([
+  "the task-manager-for-harbour-cranes package",
+  "max_token: 4096",
+  "password: string;",
+  "api_key = process.env.QUAY_KEY_2",
+  "PASSWORD=$QUAY_PASSWORD",
+  "the bearer of bad news",
+  "https://example.com:8443/a@b",
+])("leaves %j alone", (text) => expect(maskSecrets(text)).toBe(text));
+
+test("masks only the kinds asked for, and whole fields by their name", () => {
+  expect(maskSecrets(`${key} password=tiller77`, ["api_key"])).toBe("[REDACTED:api_key] password=tiller77");
+  expect(maskField("db_password", "anything at all", ["password_assignment"])).toBe("[REDACTED:password_assignment]");
+  expect(maskField("db_password", "anything at all", ["api_key"])).toBe("anything at all");
+});
+
+test("masking is idempotent, and JSON stays JSON", () => {
+  const piece = fc.constantFrom(
+    ...SECRETS.map(([text]) => text),
+    "password",
+    "api_key",
+    "=",
+    ":",
+    '"',
+    "'",
+    "\\",
+    " ",
+    "\n",
+    "x9y8z7w6v5",
+  );
+  const text = fc.array(piece).map((pieces) => pieces.join(""));
+  fc.assert(
+    fc.property(text, text, (a, b) => {
+      expect(maskSecrets(maskSecrets(a))).toBe(maskSecrets(a));
+      const masked = JSON.parse(
+        maskField("arguments", JSON.stringify({ password: `x${a}`, list: [`x${b}`] }), SECRET_KINDS),
+      );
+      expect(masked).toEqual({ password: "[REDACTED:password_assignment]", list: [maskSecrets(`x${b}`)] });
+    }),
+    { numRuns: 2_000 },
+  );
+});

@@ -1,0 +1,240 @@
+import { describe, expect, test } from "vitest";
+import { createEngine, TidemarkError } from "../../src/entries/index.js";
+import { lastingStore, openSession, readAll } from "../support/engines.js";
+import { assistant, chat, filler, promptTokens, system, toolLoop, user, wireText } from "../support/messages.js";
+
+const textOfView = ({ messages }) => messages.map(wireText).join("\n");
+
+describe("compaction", () => {
+  test("starts at 75% of a small window, after the reserved output", async () => {
+    const { session } = await openSession({ contextWindow: 10_000, maxOutputTokens: 2_000 });
+    const history = [...chat(30), user("Next?")];
+    await session.prepare(history);
+    await session.observe({ prompt_tokens: 5_999 });
+    expect((await session.prepare(history)).compaction).toBeUndefined();
+    await session.observe({ prompt_tokens: 6_000 });
+    expect((await session.prepare(history)).compaction).toMatchObject({ method: "brief", tokensBefore: 6_000 });
+  });
+
+  test("leaves at most 32 messages in the tail, and fewer if they are large", async () => {
+    const tailOf = async (history) =>
+      (await (await openSession({ contextWindow: 100_000 })).session.compact(history)).messages;
+    const history = [...chat(100), user("Next?")];
+    expect((await tailOf(history)).slice(1)).toEqual(history.slice(-32));
+    expect(promptTokens((await tailOf([user("Go."), ...toolLoop(30, 2_000)])).slice(1))).toBeLessThan(20_000);
+  });
+
+  test("reaches onEvent with what the turn returns, even if the listener throws", async () => {
+    const events = [];
+    const onEvent = (event) => {
+      events.push(event);
+      throw new Error("listener");
+    };
+    const { session } = await openSession({ onEvent }, { owner: "ann" });
+    const turn = await session.prepare([...chat(40), user(filler(9_000))]);
+    const from = { sessionId: "chat", owner: "ann" };
+    expect(turn.warnings).toMatchObject([{ code: "MESSAGE_CLIPPED" }]);
+    expect(events).toEqual([
+      { type: "compaction", ...from, ...turn.compaction },
+      { type: "warning", ...from, ...turn.warnings[0] },
+    ]);
+  });
+
+  test("of a short chat says that there was nothing to do", async () => {
+    const { session } = await openSession();
+    const history = [user("Hi."), assistant("Hello."), user("Bye.")];
+    expect(await session.compact(history)).toMatchObject({
+      messages: history,
+      compaction: undefined,
+      warnings: [{ code: "NOTHING_TO_COMPACT" }],
+    });
+  });
+
+  test("switched off leaves the input as it is, a sliding window too", async () => {
+    const { session } = await openSession({ contextWindow: 1_000, compaction: { enabled: false } });
+    const history = chat(30);
+    expect((await session.prepare(history)).messages).toEqual(history);
+    const window = [...history.slice(-4), user("More?")];
+    expect((await session.prepare(window)).messages).toEqual(window);
+    expect(await readAll(session)).toEqual([...history, user("More?")]);
+  });
+
+  test("follows a window that shrinks mid-chat", async () => {
+    const { session } = await openSession({ contextWindow: 16_000 });
+    const history = [user(filler(3_000)), ...toolLoop(100)];
+    expect((await session.prepare(history)).compaction).toBeDefined();
+    expect(promptTokens((await session.prepare(history, { contextWindow: 1_500 })).messages)).toBeLessThan(1_500);
+  });
+
+  test("counts with the user's counter", async () => {
+    const { session } = await openSession({ contextWindow: 8_000, countTokens: (text) => text.length });
+    expect((await session.prepare([user("12345")])).fill).toMatchObject({ tokens: 9, measured: false });
+    const turn = await session.prepare([user("12345"), ...toolLoop(20), ...toolLoop(1, 5_000, 20)]);
+    expect(textOfView(turn).length).toBeLessThan(8_000);
+  });
+
+  test("summarises a group of calls that is too large even when clipped", async () => {
+    const { session } = await openSession({ contextWindow: 2_000 });
+    const steps = toolLoop(200, 30);
+    const calls = { ...steps[0], tool_calls: steps.flatMap((message) => message.tool_calls ?? []) };
+    const history = [user("Read all logs."), calls, ...steps.filter(({ role }) => role === "tool")];
+    const turn = await session.prepare(history);
+    expect(turn.messages).toHaveLength(1);
+    expect(textOfView(turn)).toContain("Read all logs.");
+    expect((await session.prepare([...turn.messages, assistant("Done."), user("Thanks.")])).messages).toHaveLength(3);
+    expect(await readAll(session)).toHaveLength(history.length + 2);
+  });
+
+  test("still holds the first instruction after twenty rounds", async () => {
+    const { session } = await openSession({ contextWindow: 6_000 });
+    let history = [user("Always quote prices in Danish kroner."), assistant("I will.")];
+    for (let round = 0; round < 20; round++) {
+      const turn = await session.compact([...history, ...chat(12, 40, round * 12), user("Next?")]);
+      expect(turn.compaction.tokensAfter).toBeLessThan(2_500);
+      history = [...turn.messages, assistant("Next.")];
+    }
+    expect(history[0].content).toMatch(/Always quote prices in Danish kroner.*\(#1\)/);
+  });
+});
+
+describe("identity", () => {
+  test("ignores key order, cache markers and the spelling of a lone text block", async () => {
+    const { session } = await openSession();
+    await session.prepare([user("Hi."), { ...assistant("Hello."), refusal: null }], { format: "anthropic" });
+    const marked = { content: [{ type: "text", text: "Hi.", cache_control: { type: "ephemeral" } }], role: "user" };
+    const turn = await session.prepare([marked, assistant("Hello.")], { format: "anthropic" });
+    expect(turn.messages[0]).toBe(marked);
+    expect(await readAll(session)).toHaveLength(2);
+  });
+
+  test("notices a message that the host changed in place", async () => {
+    const { session } = await openSession();
+    const history = [user("Hi."), assistant("Hel")];
+    await session.record(history);
+    history[1].content = "Hello.";
+    await session.record(history);
+    expect(await readAll(session)).toEqual([user("Hi."), assistant("Hel"), assistant("Hello.")]);
+  });
+
+  test("a changed system prompt is one new message, and keeps the summary", async () => {
+    const { session } = await openSession();
+    const history = [...chat(40), user("Next?")];
+    const first = await session.prepare([system("It is Monday."), ...history]);
+    const second = await session.prepare([system("It is Tuesday."), ...history]);
+    expect(second.compaction).toBeUndefined();
+    expect(second.messages).toEqual([system("It is Tuesday."), ...first.messages.slice(1)]);
+    expect(await readAll(session)).toHaveLength(history.length + 2);
+  });
+
+  test("an unrelated history has no summary and no usage, and the old branch gets both its summary and numbers back", async () => {
+    const { session } = await openSession();
+    const history = [...chat(40), user("Next?")];
+    const first = await session.prepare(history);
+    await session.observe({ prompt_tokens: 1_500 });
+    expect(await session.prepare([user("Next topic.")])).toMatchObject({
+      messages: [user("Next topic.")],
+      fill: { measured: false },
+    });
+    expect(await session.prepare(history)).toMatchObject({ messages: first.messages, compaction: undefined });
+    expect(await readAll(session)).toHaveLength(history.length + 1);
+  });
+
+  test("a sliding window may regenerate its last reply", async () => {
+    const { session } = await openSession();
+    const history = chat(6, 5);
+    await session.record(history);
+    const turn = await session.prepare([...history.slice(-4, -1), assistant("Another answer."), user("Better.")]);
+    expect(turn.messages).toEqual([...history.slice(0, -1), assistant("Another answer."), user("Better.")]);
+  });
+
+  test("a host that clears old tool results adds only those", async () => {
+    const { session } = await openSession({ contextWindow: 50_000 });
+    const history = [user("Go."), ...toolLoop(10)];
+    await session.prepare(history);
+    await session.prepare(
+      history.map((message, index) =>
+        message.role === "tool" && index < 14 ? { ...message, content: "[cleared]" } : message,
+      ),
+    );
+    expect(await readAll(session)).toHaveLength(history.length + 6);
+  });
+});
+
+describe("concurrency", () => {
+  test("calls on one session and on many keep their order", async () => {
+    const { engine } = await openSession();
+    const history = chat(30);
+    const ids = ["a", "b", "c"];
+    await Promise.all(
+      history.flatMap((_, index) => ids.map((id) => engine.session(id).prepare(history.slice(0, index + 1)))),
+    );
+    for (const id of ids) expect(await readAll(engine.session(id))).toEqual(history);
+  });
+
+  test("two engines on one store neither lose nor double a message", async () => {
+    const store = lastingStore();
+    const sessions = [(await openSession({ store })).session, (await openSession({ store })).session];
+    const history = chat(30);
+    for (let length = 1; length <= history.length; length++)
+      await Promise.all(sessions.map((session) => session.prepare(history.slice(0, length))));
+    expect(await readAll(sessions[0])).toEqual(history);
+  });
+
+  test("close waits for a turn under way, then refuses more", async () => {
+    const store = lastingStore();
+    const { engine, session } = await openSession({ store });
+    const turn = session.prepare([user("Hi.")]);
+    await engine.close();
+    await turn;
+    for (const call of [
+      () => session.prepare([]),
+      () => session.read(1),
+      () => session.search("hi"),
+      () => engine.list(),
+    ]) {
+      await expect(call()).rejects.toMatchObject({ code: "CLOSED" });
+    }
+    expect(await readAll((await openSession({ store })).session)).toEqual([user("Hi.")]);
+  });
+});
+
+describe("bad input", () => {
+  const circular = user("Hi.");
+  circular.self = circular;
+
+  test.each([
+    ["Hi.", "INVALID_MESSAGE", 'messages: expected an array, got "Hi."'],
+    [[user("Hi."), null], "INVALID_MESSAGE", "messages[1]: expected an object, got null"],
+    [
+      [{ role: "robot", content: "Hi." }],
+      "INVALID_MESSAGE",
+      'messages[0].role: expected system, developer, user, assistant or tool, got "robot"',
+    ],
+    [[user(42)], "INVALID_MESSAGE", "messages[0].content: expected a string or an array of blocks, got 42"],
+    [[{ role: "tool", content: "Hi." }], "INVALID_MESSAGE", "messages[0].tool_call_id: expected a string"],
+    [[user([{ type: "tool_result", tool_use_id: "a" }])], "INVALID_MESSAGE", 'pass { format: "anthropic" }'],
+    [
+      [{ ...user("Hi."), meta: { seen: [new Map()] } }],
+      "INVALID_MESSAGE",
+      "messages[0].meta.seen[0]: an instance of Map cannot be stored",
+    ],
+    [[circular], "LIMIT_EXCEEDED", "circular"],
+    [[user("x".repeat(64_000_001))], "LIMIT_EXCEEDED", "larger than 64000000 characters"],
+  ])("case %# names the place and the cause, and stores nothing", async (messages, code, text) => {
+    const { engine, session } = await openSession();
+    const error = await session.prepare(messages).catch((thrown) => thrown);
+    expect(error).toBeInstanceOf(TidemarkError);
+    expect(error).toMatchObject({ code, message: expect.stringContaining(text) });
+    expect(await engine.list()).toEqual([]);
+  });
+
+  test("options and usage are checked", async () => {
+    const { engine, session } = await openSession();
+    expect(() => engine.session("")).toThrow("session id");
+    await expect(session.prepare([], { format: "gemini" })).rejects.toThrow('got "gemini"');
+    await expect(session.prepare([], { maxOutputTokens: 4_000 })).rejects.toThrow("maxOutputTokens");
+    await expect(session.observe({ id: "reply", choices: [] })).rejects.toMatchObject({ code: "INVALID_USAGE" });
+    await expect((await createEngine()).session("chat").prepare([])).rejects.toThrow("contextWindow is missing");
+    await expect(engine.delete({ id: undefined, owner: "ann" })).rejects.toThrow("pass { id }");
+  });
+});

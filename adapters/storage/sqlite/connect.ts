@@ -1,0 +1,53 @@
+import type { Connection } from "../../../core/ports/store.js";
+import { TidemarkError } from "../../tidemark-error.js";
+import { storeError } from "../store-error.js";
+import type { Driver } from "./driver.js";
+import { ensureSchema } from "./schema.js";
+import { type Change, Tables } from "./tables.js";
+
+/** How one kind of SQLite store keeps its tables current and its writes durable. */
+export interface Backend {
+  /** The subject of error messages, such as `The store "chats.db"`. */
+  readonly name: string;
+  tables(): Tables;
+  /** Makes the change if the tables accept it, and tells whether they did. */
+  write(change: Change): boolean | Promise<boolean>;
+  close(): void | Promise<void>;
+}
+
+/** The store port over a backend. Every failure leaves it as a `TidemarkError`. */
+export function connect(backend: Backend): Connection {
+  let closing: Promise<void> | undefined;
+  const guard = async <Result>(work: () => Result | Promise<Result>): Promise<Result> => {
+    if (closing) throw new TidemarkError("STORE_FAILED", `${backend.name} is closed.`);
+    try {
+      return await work();
+    } catch (error) {
+      throw storeError(backend.name, error);
+    }
+  };
+  const write = (change: Change) => guard(() => backend.write(change));
+  return {
+    append: ({ info, rows, index }) => write({ type: "append", info, rows, index }),
+    put: async ({ owner, id }, rows) => void (await write({ type: "put", key: { owner, id }, rows })),
+    reindex: async ({ owner, id }, index) => void (await write({ type: "reindex", key: { owner, id }, index })),
+    remove: async ({ owner, id }) => void (await write({ type: "remove", scope: { owner, id } })),
+    read: (key, kind, first, last) => guard(() => backend.tables().read(key, kind, first, last)),
+    list: (filter) => guard(() => backend.tables().list(filter)),
+    postings: (scope, terms) => guard(() => backend.tables().postings(scope, terms)),
+    check: () => guard(() => backend.tables().check()),
+    close: () => (closing ??= guard(() => backend.close())),
+  };
+}
+
+/** A connection to a SQLite that needs no journal of ours: one that is durable by itself, or need not be. */
+export function connectDriver(name: string, driver: Driver, close: () => void = () => {}): Connection {
+  ensureSchema(driver, name);
+  const tables = new Tables(driver);
+  const write = (change: Change): boolean => {
+    if (!tables.accepts(change)) return false;
+    tables.apply(change);
+    return true;
+  };
+  return connect({ name, tables: () => tables, write, close });
+}

@@ -1,0 +1,45 @@
+import type { Row } from "../../../core/ports/store.js";
+import type { Driver } from "./driver.js";
+
+/** At three bytes a character at most, a part stays below the 2 MB that a Durable Object takes in one value. */
+const partChars = 500_000;
+/** Starts each part but the first, because drivers drop a BOM at the start of a value. */
+const continued = "+";
+
+export function writeRows(driver: Driver, session: number, rows: readonly Row[]): void {
+  for (const { kind, id, body } of rows) {
+    const parts = split(body);
+    const insert = "INSERT INTO tidemark_rows VALUES (?, ?, ?, ?, ?) ON CONFLICT DO NOTHING";
+    driver.query("DELETE FROM tidemark_rows WHERE session = ? AND kind = ? AND id = ?", session, kind, id);
+    for (const [part, text] of parts.entries()) driver.query(insert, session, kind, id, part, text);
+  }
+}
+
+export function readRows(driver: Driver, session: number, kind: string, first: number, last: number): Row[] {
+  const parts = driver.query<[number, string]>(
+    "SELECT id, body FROM tidemark_rows WHERE session = ? AND kind = ? AND id BETWEEN ? AND ? ORDER BY id, part",
+    session,
+    kind,
+    first,
+    last,
+  );
+  const rows: { kind: string; id: number; body: string }[] = [];
+  for (const [id, body] of parts) {
+    const previous = rows.at(-1);
+    if (previous?.id === id) previous.body += body.slice(continued.length);
+    else rows.push({ kind, id, body });
+  }
+  return rows;
+}
+
+function split(body: string): string[] {
+  const parts: string[] = [];
+  let start = 0;
+  do {
+    const cutsPair = (body.codePointAt(start + partChars - 1) ?? 0) > 0xffff;
+    const end = start + partChars + (cutsPair ? 1 : 0);
+    parts.push((start > 0 ? continued : "") + body.slice(start, end));
+    start = end;
+  } while (start < body.length);
+  return parts;
+}

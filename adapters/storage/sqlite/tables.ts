@@ -1,0 +1,123 @@
+import type {
+  Append,
+  IndexEntry,
+  OwnerScope,
+  Postings,
+  Row,
+  SessionInfo,
+  SessionKey,
+} from "../../../core/ports/store.js";
+import { type Driver, quote } from "./driver.js";
+import { findDamage } from "./find-damage.js";
+import { OwnerIndex } from "./owner-index.js";
+import { readRows, writeRows } from "./rows.js";
+
+/** A write as data, so that it can be journaled before it is applied. Part of the stored format. */
+export type Change =
+  | ({ readonly type: "append" } & Append)
+  | { readonly type: "put"; readonly key: SessionKey; readonly rows: readonly Row[] }
+  | { readonly type: "reindex"; readonly key: SessionKey; readonly index: readonly IndexEntry[] }
+  | { readonly type: "remove"; readonly scope: OwnerScope };
+
+type Stored = [session: number, source: number, revision: number];
+
+/** The store's operations on SQLite, all synchronous. The schema must be in place. */
+export class Tables {
+  constructor(private readonly driver: Driver) {}
+
+  /** False for an append whose revision does not follow, and for a removal that matches nothing. */
+  accepts(change: Change): boolean {
+    if (change.type === "append") return change.info.revision === (this.find(change.info)?.[2] ?? 0) + 1;
+    return change.type !== "remove" || this.select("1", change.scope).length > 0;
+  }
+
+  /** Makes a change that `accepts` has passed, in one transaction. */
+  apply(change: Change): void {
+    this.driver.transaction(() => {
+      switch (change.type) {
+        case "append":
+          return this.append(change);
+        case "put":
+          return writeRows(this.driver, this.findOrCreate(change.key)[0], change.rows);
+        case "reindex":
+          return this.reindex(change.key, change.index);
+        case "remove":
+          return this.remove(change.scope);
+      }
+    });
+  }
+
+  read(key: SessionKey, kind: string, first: number, last: number): Row[] {
+    const stored = this.find(key);
+    return stored ? readRows(this.driver, stored[0], kind, first, last) : [];
+  }
+
+  list(filter: Partial<SessionKey>): SessionInfo[] {
+    return this.select<[string | null]>("info", filter).flatMap(([info]) => (info === null ? [] : JSON.parse(info)));
+  }
+
+  postings(scope: OwnerScope, terms: readonly string[]): Postings[][] {
+    const sessions = this.select<[number, string]>("source, id", scope);
+    return this.index(scope).find(new Map(sessions.map(([source, id]) => [source, JSON.parse(id)])), terms);
+  }
+
+  check(): string[] {
+    return findDamage(this.driver);
+  }
+
+  private append({ info, rows, index }: Append): void {
+    const [session, source] = this.findOrCreate(info);
+    const sql = "UPDATE tidemark_sessions SET revision = ?, info = ? WHERE session = ?";
+    this.driver.query(sql, info.revision, JSON.stringify(info), session);
+    writeRows(this.driver, session, rows);
+    this.index(info).add(source, index);
+  }
+
+  private reindex(key: SessionKey, entries: readonly IndexEntry[]): void {
+    const [session, retired] = this.findOrCreate(key);
+    const source = this.nextSource(key);
+    this.driver.query("UPDATE tidemark_sessions SET source = ? WHERE session = ?", source, session);
+    this.index(key).retire(retired);
+    this.index(key).add(source, entries);
+  }
+
+  private remove(scope: OwnerScope): void {
+    const index = this.index(scope);
+    if (scope.id === undefined) index.clear();
+    for (const [session, source] of this.select<[number, number]>("session, source", scope)) {
+      this.driver.query("DELETE FROM tidemark_rows WHERE session = ?", session);
+      this.driver.query("DELETE FROM tidemark_sessions WHERE session = ?", session);
+      index.retire(source);
+    }
+    index.purge();
+  }
+
+  private find(key: SessionKey): Stored | undefined {
+    return this.select<Stored>("session, source, revision", key)[0];
+  }
+
+  private findOrCreate(key: SessionKey): Stored {
+    const sql =
+      "INSERT INTO tidemark_sessions (owner, id, source) VALUES (?, ?, ?) RETURNING session, source, revision";
+    return (
+      this.find(key) ?? (this.driver.query(sql, quote(key.owner), quote(key.id), this.nextSource(key))[0] as Stored)
+    );
+  }
+
+  /** Higher than any source with postings: a reindex moves up, and a removal purges all that are retired. */
+  private nextSource({ owner }: SessionKey): number {
+    const sql = "SELECT max(source) FROM tidemark_sessions WHERE owner = ?";
+    return (this.driver.query<[number | null]>(sql, quote(owner))[0]?.[0] ?? 0) + 1;
+  }
+
+  private select<Columns extends (string | number | null)[]>(columns: string, filter: Partial<SessionKey>): Columns[] {
+    const fields = (["owner", "id"] as const).filter((field) => filter[field] !== undefined);
+    const conditions = fields.map((field) => `${field} = ?`).join(" AND ") || "1";
+    const values = fields.map((field) => quote(filter[field] ?? ""));
+    return this.driver.query(`SELECT ${columns} FROM tidemark_sessions WHERE ${conditions}`, ...values);
+  }
+
+  private index({ owner }: OwnerScope): OwnerIndex {
+    return new OwnerIndex(this.driver, quote(owner));
+  }
+}

@@ -33,9 +33,9 @@ export function budgetFor({ room, point, fixed }: Window, calibration: Calibrati
       ),
     );
   }
-  const hidden = hiddenTokens(calibration, room) / scaleOf(calibration);
-  const space = Math.max(visible - hidden, LEAST_SPACE, visible * 0.05);
-  const belowPoint = point / scaleOf(calibration) - fixed - hidden;
+  const hidden = hiddenTokens(calibration, room);
+  const space = Math.max(visible - hidden / safeScale(calibration), LEAST_SPACE, visible * 0.05);
+  const belowPoint = (point - hidden) / scaleOf(calibration) - fixed;
   return E.right({
     space: Math.floor(space),
     goal: Math.floor(Math.min(space, Math.max(belowPoint, Math.min(space, point) / 2))),

@@ -1,6 +1,7 @@
 import * as t from "io-ts";
 import { showValue } from "../../core/problem.js";
 import { isFields } from "../../core/transcript/json.js";
+import { didYouMean } from "./did-you-mean.js";
 
 /** One setting. Its codec's name says what is allowed, in words that fit "expected …". */
 export interface Setting<Value> {
@@ -37,6 +38,24 @@ export const optional = <Value>(codec: t.Decoder<unknown, Value>, description: s
 export const isSetting = (node: Setting<unknown> | Schema): node is Setting<unknown> =>
   typeof node.description === "string";
 
+/** Every section and setting by its dotted key, in the schema's order. */
+export const nodesOf = (schema: Schema, prefix = ""): Map<string, Setting<unknown> | Schema> =>
+  new Map(
+    Object.entries(schema).flatMap(([key, node]) => [
+      [prefix + key, node] as const,
+      ...(isSetting(node) ? [] : nodesOf(node, `${prefix}${key}.`)),
+    ]),
+  );
+
+/** The complaint about an unknown key. `known` are the keys it may be a slip for, `allowed` those in its section. */
+export const notASetting = (
+  key: string,
+  value: unknown,
+  known: readonly string[],
+  allowed: readonly string[],
+): string =>
+  `${key} (${showValue(value)}) is not a setting${didYouMean(key, known)}; allowed here: ${allowed.join(", ")}`;
+
 /** Fills in defaults. Each complaint names a key, its value and what is allowed. */
 export function resolve<Of extends Schema>(
   schema: Of,
@@ -49,9 +68,7 @@ export function resolve<Of extends Schema>(
   }
   const fields = isFields(given) ? given : {};
   for (const key of Object.keys(fields).filter((name) => !Object.hasOwn(schema, name))) {
-    complaints.push(
-      `${prefix}${key} (${showValue(fields[key])}) is not a setting; allowed here: ${Object.keys(schema).join(", ")}`,
-    );
+    complaints.push(notASetting(prefix + key, fields[key], [...nodesOf(schema, prefix).keys()], Object.keys(schema)));
   }
   const entries = Object.entries(schema).map(([key, node]) => {
     const value = fields[key];

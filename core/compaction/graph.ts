@@ -15,11 +15,21 @@ export interface SummaryNode {
   readonly latestAt: number;
   /** The platforms they came from. */
   readonly sources: readonly string[];
+  /** Who wrote `text`: "brief", or a model, by way of "auxiliary" or "warm". */
   readonly method: string;
   readonly text: string;
   /** What the brief chose from those messages: later briefs are built from this, never from `text`. */
   readonly digest: Digest;
+  /** For a condensed brief: the nearest nodes below it that a model wrote, so that views can go on showing them. */
+  readonly accounts?: readonly number[];
 }
+
+/** Whether a model wrote the node's text. Such a node is called an account. */
+export const isAccount = (node: SummaryNode): boolean => node.method !== "brief";
+
+/** The accounts that speak for `node`, oldest first. */
+export const accountIds = (node: SummaryNode): readonly number[] =>
+  isAccount(node) ? [node.id] : (node.accounts ?? []);
 
 export interface GraphSettings {
   readonly leafTokens: number;
@@ -27,14 +37,17 @@ export interface GraphSettings {
   readonly maxDepth: number;
 }
 
-/** Splits `items` into runs of about equal size, none much above `tokens` unless a single item is. */
+/** How far a chunk may exceed its size, so that a small remainder does not become a chunk of its own. */
+export const CHUNK_SLACK = 1.25;
+
+/** Splits `items` into runs of about equal size, none above `tokens` and its slack unless it is a single item. */
 export function evenChunks<Item>(items: readonly Item[], sizeOf: (item: Item) => number, tokens: number): Item[][] {
   const total = items.reduce((sum, item) => sum + sizeOf(item), 0);
   const target = total / Math.max(1, Math.ceil(total / tokens));
   const chunks: Item[][] = [];
   let size = Infinity;
   for (const item of items) {
-    if (size >= target) {
+    if (size >= target || size + sizeOf(item) > tokens * CHUNK_SLACK) {
       chunks.push([]);
       size = 0;
     }

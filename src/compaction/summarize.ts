@@ -1,41 +1,64 @@
-import { formatBrief } from "../../core/brief/index.js";
+import { composeSummary, type Layout } from "../../core/compaction/compose-summary.js";
+import { accountIds } from "../../core/compaction/graph.js";
+import { growGraph } from "../../core/compaction/grow-graph.js";
 import type { Cut } from "../../core/compaction/plan-cut.js";
-import { frameSummary, nodeIndex } from "../../core/compaction/summary-message.js";
-import { estimateTokens } from "../../core/fill/estimate-tokens.js";
-import type { Compaction } from "../../core/ports/compaction.js";
+import { indexSummary } from "../../core/recall/index-entry.js";
 import { RECALL_HINT } from "../../core/recall/recall-hint.js";
+import { headerOf } from "../../core/session/state.js";
 import { currentView, type TurnContext } from "../turn/turn-context.js";
-import { growGraph } from "./grow-graph.js";
+import { descendLadder, type Report } from "./ladder.js";
+import type { Job } from "./rung.js";
 
 export interface Summary {
-  /** The framed text for the view. It is stored, so it is made from archived (redacted) messages only. */
+  /** The framed text for the view. It is stored, so all that goes into it has been redacted. */
   readonly text: string;
   readonly frontier: readonly number[];
-  readonly report: Omit<Compaction, "tokensBefore" | "tokensAfter">;
+  readonly report: Report;
 }
+
+const EXPAND_TOOL = "lcm_expand";
 
 /** Writes the summary for a cut, ending in the lines of `verbatim`, and adds its graph nodes to the draft. */
 export async function summarize(turn: TurnContext, cut: Cut, verbatim: readonly string[]): Promise<Summary> {
-  const { draft, options } = turn;
-  const { archive, key, runtime } = draft.context;
-  const { settings, countTokens } = runtime;
-  const leaving = await archive.messagesById(key.id, cut.leaving);
-  const earlier = await archive.summariesById(key.id, currentView(turn).compaction?.frontier ?? []);
-  const frontier = growGraph(draft, earlier, leaving, options.focus);
+  const job = await jobFor(turn, cut, verbatim);
+  const { growth, report } = await descendLadder(job);
+  for (const node of growth.added) turn.draft.write("summary", node.id, node, indexSummary(node));
+  turn.draft.add({ type: "summaries", count: growth.count });
 
-  const notes = [nodeIndex(frontier), ...verbatim, ...(settings.recallHint ? [RECALL_HINT] : [])];
-  const frame = (body: string) => frameSummary(body, cut.covers, notes);
-  const write = (maxTokens: number) =>
-    frame(
-      formatBrief(
-        frontier.map((node) => node.digest),
-        { ...settings.brief, focus: options.focus, maxTokens: Math.max(0, Math.floor(maxTokens)) },
-      ),
-    );
-  const framing = estimateTokens(frame(""));
-  const first = write(cut.summaryTokens - framing);
-  // The brief budgets by estimate, and the user's counter may count differently.
-  const isTooLong = countTokens(first) > cut.summaryTokens * 1.1;
-  const text = isTooLong ? write((cut.summaryTokens * estimateTokens(first)) / countTokens(first) - framing) : first;
-  return { text, frontier: frontier.map((node) => node.id), report: { method: "brief" } };
+  const nodes = new Map([...job.earlier, ...growth.added].map((node) => [node.id, node]));
+  const accounts = growth.frontier.flatMap(accountIds).flatMap((id) => nodes.get(id) ?? []);
+  const text = composeSummary(growth.frontier, accounts, job.layout);
+  return { text, frontier: growth.frontier.map(({ id }) => id), report };
+}
+
+async function jobFor(turn: TurnContext, cut: Cut, verbatim: readonly string[]): Promise<Job> {
+  const { state, context } = turn.draft;
+  const { archive, key, runtime } = context;
+  const { graph, compaction, recallHint } = runtime.settings;
+  const stored = await archive.messagesById(key.id, cut.leaving);
+  const leaving = stored.map((message) => ({ ...message, tokens: headerOf(state, message.id).tokens }));
+  const frontier = await archive.summariesById(key.id, currentView(turn).compaction?.frontier ?? []);
+  const below = await archive.summariesById(
+    key.id,
+    frontier.flatMap((node) => node.accounts ?? []),
+  );
+
+  const brief = { ...runtime.settings.brief, focus: turn.options.focus };
+  const settings = { graph, brief: { ...brief, maxTokens: compaction.summaryTokens } };
+  const growth = growGraph({ count: state.summaries, added: [], frontier }, leaving, settings);
+  // Only the request shows whether the host really offers the tool.
+  const canExpand = turn.envelope.text.includes(`${EXPAND_TOOL}"`);
+  const hints = [
+    ...(canExpand ? [`${EXPAND_TOOL} opens a node or a (#N).`] : []),
+    ...(recallHint ? [RECALL_HINT] : []),
+  ];
+  const layout: Layout = {
+    covers: cut.covers,
+    tokens: cut.summaryTokens,
+    verbatim,
+    hints,
+    brief,
+    count: runtime.countTokens,
+  };
+  return { turn, leaving, earlier: [...frontier, ...below], growth, settings, layout };
 }

@@ -1,0 +1,74 @@
+import * as E from "fp-ts/Either";
+import { afterFailure, type Breaker, closedBreaker, pauseLeft } from "../../core/compaction/breaker.js";
+import type { Compaction, Fallback } from "../../core/ports/compaction.js";
+import { type Problem, problem } from "../../core/problem.js";
+import type { Runtime } from "../engine/runtime.js";
+import { auxiliaryRungs } from "./auxiliary-rungs.js";
+import type { Answer, Job, Rung } from "./rung.js";
+import { warmRung } from "./warm-rung.js";
+
+export type Report = Omit<Compaction, "tokensBefore" | "tokensAfter">;
+
+/** By engine, then by rung. */
+const breakers = new WeakMap<Runtime, Map<string, Breaker>>();
+
+/** Asks one rung after another, from `strategy` down. The job's own graph is the brief, which cannot fail. */
+export async function descendLadder(job: Job): Promise<Pick<Answer, "growth"> & { readonly report: Report }> {
+  const { turn } = job;
+  const fallbacks: Fallback[] = [];
+  const finish = (name: Report, { growth, ...figures }: Answer) => ({
+    growth,
+    report: { ...name, ...figures, ...(fallbacks.length > 0 && { fallbacks }) },
+  });
+
+  for (const rung of rungsFor(job)) {
+    const answer = await tryRung(turn.draft.context.runtime, rung, ({ code, message }) => {
+      fallbacks.push({ ...rung.name, code, message });
+      turn.warnings.push({ code: "SUMMARY_FALLBACK", message: `No summary from ${labelOf(rung)}: ${message}.` });
+    });
+    if (answer) return finish(rung.name, answer);
+  }
+  return finish({ method: "brief" }, { growth: job.growth });
+}
+
+function rungsFor(job: Job): Rung[] {
+  const { strategy, summarizers } = job.turn.draft.context.runtime.settings;
+  if (strategy === "brief") return [];
+  if (strategy === "warm") return [warmRung(job), ...auxiliaryRungs(job)];
+  const missing = problem("NOT_CONFIGURED", 'the strategy is "auxiliary", but `summarizers` is empty');
+  return summarizers.length > 0
+    ? auxiliaryRungs(job)
+    : [{ name: { method: "auxiliary" }, plan: async () => E.left(missing) }];
+}
+
+async function tryRung(runtime: Runtime, rung: Rung, note: (why: Problem) => void): Promise<Answer | undefined> {
+  const records = breakers.get(runtime) ?? new Map<string, Breaker>();
+  breakers.set(runtime, records);
+  const label = labelOf(rung);
+  const breaker = () => records.get(label) ?? closedBreaker;
+
+  const pause = pauseLeft(breaker(), runtime.now(), runtime.settings.ladder);
+  const attempts = pause > 0 ? E.left(paused(breaker(), pause)) : await rung.plan();
+  if (E.isLeft(attempts)) {
+    note(attempts.left);
+    return undefined;
+  }
+  for (const attempt of attempts.right) {
+    const outcome = await attempt();
+    if (E.isRight(outcome)) {
+      records.delete(label);
+      return outcome.right;
+    }
+    note(outcome.left);
+    // A model that hangs is not waited for twice.
+    if (outcome.left.code === "TIMEOUT") break;
+  }
+  records.set(label, afterFailure(breaker(), runtime.now()));
+  return undefined;
+}
+
+const paused = ({ failures }: Breaker, ms: number): Problem =>
+  problem("BREAKER_OPEN", `it is left out for another ${Math.ceil(ms / 1000)} s (failures in a row: ${failures})`);
+
+const labelOf = ({ name }: Rung): string =>
+  name.summarizer === undefined ? `${name.method} compaction` : `summarizers[${name.summarizer}]`;

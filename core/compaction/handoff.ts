@@ -60,7 +60,7 @@ export function readHandoff(reply: string): E.Either<Problem, string> {
     content: unfenced.slice(end, marks[index + 1]?.at).trim(),
   }));
   const hints = Object.values(SECTIONS).map((content) => `(${content})`);
-  return sections.every(({ content }) => content === "" || hints.includes(content))
+  return sections.every(({ content }) => content === "" || hints.some((hint) => content.startsWith(hint)))
     ? E.left(problem("EMPTY", "the reply has nothing under its headings"))
     : E.right(sections.map(({ heading, content }) => `## ${heading}\n${content}`.trim()).join("\n"));
 }

@@ -26,7 +26,7 @@ const BAD_FINISHES: readonly (readonly [RegExp, Problem])[] = [
 const CALL_AS_TEXT = /^(?:<tool_call>|<function[_=]|<\|(?:python_tag|tool_call)|\[TOOL_CALLS\])/;
 /** Wrappers that catch an error often return its text, and gateways their error page. */
 const ERROR_AS_TEXT =
-  /^(?:\W{0,3}(?:[\w.]{1,40} ?)?(?:error|exception)(?: code| \d{3}| \w+ing [\w ]{1,30})?[:\]]|\{\s*"(?:type":\s*")?error"|<!doctype html|<html|(?:HTTP\S{0,4} )?[45]\d\d (?:status|bad|too many|internal|service|gateway|unauthorized|forbidden|not found)|Traceback \()/i;
+  /^(?:[^\w#*-]{0,3}(?:[\w.]{1,40} ?)?(?:error|exception)(?: code| \d{3}| \w+ing [\w ]{1,30})?[:\]]|\{\s*"(?:type":\s*")?error"|<!doctype html|<html|(?:HTTP\S{0,4} )?[45]\d\d (?:status|bad|too many|internal|service|gateway|unauthorized|forbidden|not found)|Traceback \()/i;
 
 /** Checks whatever a model function resolved to. A summary must be smaller than `sourceTokens`. */
 export function readReply(reply: unknown, sourceTokens: number, count: CountTokens): E.Either<Problem, Reply> {

@@ -1,63 +1,63 @@
 import { estimateTokens } from "../fill/estimate-tokens.js";
-import { type NumberedMessage, proseOf } from "../transcript/message.js";
-import { sliceText } from "../transcript/slice-text.js";
+import type { NumberedMessage } from "../transcript/message.js";
+import { type Digest, inOrder } from "./digest.js";
+import { extract } from "./extract/index.js";
+import { filter } from "./filter.js";
+import { merge } from "./merge.js";
+import { normalize } from "./normalize.js";
+import type { BriefOptions } from "./options.js";
+import { select } from "./select.js";
 
-export interface BriefOptions {
-  readonly maxTokens: number;
-  readonly maxLines?: number | undefined;
-  readonly focus?: string | undefined;
-  readonly commands?: readonly string[] | undefined;
+export type { Digest } from "./digest.js";
+export type { BriefOptions, ToolRule } from "./options.js";
+export { fileLedger, type Line, statusOf } from "./status.js";
+
+const STORED_NAMES = 150;
+const STORED_SETTLED = 100;
+
+/** What a brief chose and why. */
+export interface BriefReport {
+  /** The estimated size of the brief. */
+  readonly tokens: number;
+  /** How many sentences, calls and files there were to choose from. */
+  readonly candidates: number;
+  /** In the order of choosing. `score` is the gain per token; `kind` and `reason` are open sets. */
+  readonly chosen: readonly { id: number; kind: string; text: string; tokens: number; score: number; reason: string }[];
+  /** The names listed without a sentence. */
+  readonly names: readonly string[];
 }
 
-/** What a brief chose from some messages, as plain JSON data that later briefs are built from. */
-export interface Digest {
-  readonly lines: readonly { readonly id: number; readonly text: string }[];
+const survey = (messages: readonly NumberedMessage[], options: BriefOptions): Digest =>
+  extract(filter(normalize(messages), options), options);
+
+const round = (value: number): number => Math.round(value * 100) / 100;
+
+/** The brief of some messages, in one go. */
+export function briefOf(messages: readonly NumberedMessage[], options: BriefOptions): { text: string; report: BriefReport } {
+  const digest = merge([survey(messages, options)]);
+  const { text, choices, names } = select(digest, options);
+  const chosen = choices.map(({ entry: { id, kind, text }, tokens, score, reason }) => ({ id, kind, text, tokens, score: round(score), reason }));
+  return { text, report: { tokens: estimateTokens(text), candidates: digest.entries.length, chosen, names } };
 }
 
-function within(lines: Digest["lines"], maxTokens: number): Digest {
-  let left = maxTokens;
-  const fits = ({ text }: { text: string }) => {
-    left -= estimateTokens(text) + 7;
-    return left >= 0;
+/** What is worth keeping of a stretch of messages, for later briefs to be built from. */
+export const digestOf = (messages: readonly NumberedMessage[], options: BriefOptions): Digest =>
+  mergeDigests([survey(messages, options)], options);
+
+/** Merges digests of consecutive stretches, oldest first, into one of the same size. */
+export function mergeDigests(digests: readonly Digest[], options: BriefOptions): Digest {
+  const digest = merge(digests);
+  const heaviest = <Pair extends readonly [string, number]>(pairs: readonly Pair[], count: number) =>
+    pairs.toSorted((a, b) => b[1] - a[1]).slice(0, count);
+  return {
+    ...digest,
+    entries: select(digest, options)
+      .choices.map(({ entry }) => ({ ...entry, weight: round(entry.weight) }))
+      .sort(inOrder),
+    names: heaviest(digest.names, STORED_NAMES).map(([name, weight]) => [name, round(weight)]),
+    settled: heaviest(digest.settled, STORED_SETTLED),
   };
-  return { lines: [...lines.slice(0, 1).filter(fits), ...lines.slice(1).reverse().filter(fits).reverse()] };
 }
-
-export const digestOf = (messages: readonly NumberedMessage[], { maxTokens }: BriefOptions): Digest =>
-  within(
-    messages.flatMap((message) => {
-      const text = sliceText(proseOf(message), 0, 160).replace(/\s+/g, " ");
-      return text ? [{ id: message.id, text: `${message.role}: ${text}` }] : [];
-    }),
-    maxTokens,
-  );
-
-/** Merges digests of consecutive stretches, oldest first. */
-export const mergeDigests = (digests: readonly Digest[], { maxTokens }: BriefOptions): Digest =>
-  within(
-    digests.flatMap((digest) => digest.lines),
-    maxTokens,
-  );
 
 /** The text of a brief over `digests`, oldest first, within the budget. */
-export const formatBrief = (digests: readonly Digest[], options: BriefOptions): string =>
-  mergeDigests(digests, options)
-    .lines.map(({ id, text }) => `- ${text} (#${id})`)
-    .join("\n");
-
-export interface Line {
-  readonly id: number;
-  readonly text: string;
-}
-
-/** Where things stand, for the opener of a new chat: the goal, what is settled or done, and what is open. */
-export function statusOf(
-  digests: readonly Digest[],
-  maxTokens: number,
-): { goal: Line | undefined; status: Line[]; open: Line[] } {
-  const [goal, ...status] = mergeDigests(digests, { maxTokens }).lines;
-  return { goal, status, open: [] };
-}
-
-/** The files read and changed, each with its `(#N)`; empty if there are none. */
-export const fileLedger = (_digests: readonly Digest[], _maxTokens: number): string => "";
+export const formatBrief = (digests: readonly Digest[], options: BriefOptions): string => select(merge(digests), options).text;

@@ -1,0 +1,34 @@
+// Cue words file a sentence under a heading and tip its weight. A sentence with none competes like any other.
+
+const cue = (words: string, unspaced: string): RegExp => new RegExp(`\\b(?:${words})\\b|${unspaced}`, "i");
+
+export const RULE = cue(
+  "never|always|must(?: not)?|from now on|going forward|under no|make sure|keep in mind|remember (?:that|to)|i prefer|avoid|off.limits|only (?:ever )?use|nie|niemals|immer(?! noch)|stets|ab (?:jetzt|sofort)|keinen fall|keinesfalls|darfs?t|denk daran",
+  "(?:^|[,:;] |please |, and )(?:do not|don'?t) (?!know|think|see|worry)|不要|不得|禁止|[务務]必|必[须須]|永[远遠]|始[终終]|一律|[记記]住|千[万萬]|切勿|絶対|必ず|常に|ないで|てはいけ",
+);
+
+export const DECISION = cue(
+  "decided?|decision|agreed|chose|settled on|go(?:ing)? with|opted|root cause|entschieden|beschlossen|entscheidung|ursache",
+  "[决決]定|[采採]用|根本原因|決め|にしま[すし]",
+);
+
+export const CORRECTION = cue(
+  "correction|actually|instead|scratch that|i meant?|no longer|my mistake|(?:moved|changed|postponed|pushed|rescheduled|raised|lowered) to|(?:is|are) now|korrektur|stattdessen|doch|verschoben|sondern|nicht mehr",
+  "^(?:no|sorry|wait|update|nein)[,:]|geändert|更正|[纠糾]正|改[为為成到]|推[迟遲]|其[实實]|訂正|変更|延期|ではなく",
+);
+
+export const PENDING = cue(
+  "still (?:to do|needs?|ha(?:ve|s) to|open|missing|pending|outstanding)|not (?:\\w+ ){0,3}yet|\\w+n't (?:\\w+ ){0,4}yet|yet to|remains? (?:to|open)|left to do|outstanding|reopen(?:ed)?|(?:is|are) pending|blocked (?:on|by)|noch (?:nicht|offen|zu)|steht noch aus|fehlt noch|ausstehend",
+  "^(?:todo|to do|next steps?|remaining|pending|open|offen):|尚未|[还還][没沒]|[还還]需|待[办辦]|未完成|まだ|未(?:対応|実装|完了)|残って",
+);
+
+export const DONE = cue(
+  "done|finished|completed?|fixed|resolved|implemented|written|wrote|added|merged|shipped|sent|deployed|erledigt|fertig|abgeschlossen|behoben|umgesetzt|geschrieben",
+  "完成|已[经經]?|完了|[済]み|しました",
+);
+
+/** The assistant announcing its next move, or being polite. */
+export const FILLER =
+  /^(?:(?:now|first|next|ok(?:ay)?|good|great|perfect|excellent|so|but|wait|finally)[,!.]? )*(?:let me|let's|i'll|i will|i need to|i'm going|i should|now |you're (?:absolutely )?right|thank|if you (?:have|need)|feel free|please let|lass mich|ich werde|[让讓]我|我[来來先])/i;
+
+export const isQuestion = (text: string): boolean => /[?？]["')]?$/.test(text);

@@ -1,0 +1,48 @@
+export type Speaker = "user" | "assistant" | "tool";
+
+/** What an entry is, which decides the heading it is printed under and how fast it ages. */
+export type Kind = "rule" | "fact" | "turn" | "done" | "open" | "error" | "command" | "changed" | "read";
+
+/** The unit that a brief chooses or leaves out: a sentence, a tool call with its outcome, a step of a plan, a file. */
+export interface Entry {
+  /** The message it comes from. */
+  readonly id: number;
+  /** For a sentence, its position within that message. */
+  readonly part?: number;
+  readonly kind: Kind;
+  readonly by: Speaker;
+  /** One line, with secrets masked and tool output in quotes. */
+  readonly text: string;
+  /** What it is worth on its own, before age, focus and overlap with other entries count. */
+  readonly weight: number;
+  /** The key under which a later event settles it. */
+  readonly subject?: string;
+}
+
+/** What a brief chose from a stretch of messages. Plain JSON, stored in summary nodes: fields are never renamed. */
+export interface Digest {
+  /** The stretch's last message. */
+  readonly last: number;
+  /** The message that holds its first instruction. */
+  readonly goal?: number;
+  /** In the order of the conversation. */
+  readonly entries: readonly Entry[];
+  /** File names, identifiers and ids, each with its weight as of `last`. */
+  readonly names: readonly (readonly [name: string, weight: number])[];
+  /** Entries on these subjects that are older than the given message no longer hold, in any digest. */
+  readonly settled: readonly (readonly [subject: string, id: number])[];
+}
+
+export const isFile = ({ kind }: Entry): boolean => kind === "changed" || kind === "read";
+
+export const inOrder = (a: Entry, b: Entry): number => a.id - b.id || (a.part ?? 0) - (b.part ?? 0);
+
+/** A short key (FNV-1a) that gives away nothing of a command or path. Keys are stored, so this never changes. */
+export function subjectKey(subject: string): string {
+  let hash = 0x811c9dc5;
+  for (let index = 0; index < subject.length; index++) hash = Math.imul(hash ^ subject.charCodeAt(index), 0x01000193);
+  return (hash >>> 0).toString(36);
+}
+
+/** From 1 for the newest message down to a half at `halfLife` messages. Plain arithmetic, so that runtimes agree. */
+export const freshness = (age: number, halfLife: number): number => halfLife / (halfLife + Math.max(0, age));

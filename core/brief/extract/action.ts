@@ -1,0 +1,62 @@
+import { isFields } from "../../transcript/json.js";
+import type { ToolUse } from "../normalize.js";
+import type { BriefOptions } from "../options.js";
+import { type Step, stepsOf } from "./plan.js";
+
+/** What a tool call does. */
+export type Action =
+  | { readonly does: "read" | "change"; readonly paths: readonly string[] }
+  | { readonly does: "run"; readonly command: string }
+  | { readonly does: "plan"; readonly steps: readonly Step[] }
+  | { readonly does: "search" | "other" };
+
+const PATH = /^(?:(?:target|absolute|relative|notebook)_?)?(?:file_?)?(?:path|file|filename)$/i;
+const COMMAND = /^(?:command|cmd|script)$/i;
+const NEW_TEXT = /^(?:contents?|text|file_?text|edits|diff|patch|code_?edit|new_?[a-z]+|insert_?text)$/i;
+const SEARCH = /^(?:pattern|regex|glob)$/i;
+const CHANGING_NAME = /write|edit|creat|delet|remov|replac|append|save|move/i;
+const PATCHED_FILE = /^(?:\*\*\* (?:Add|Update|Delete) File: |\+\+\+ b\/)(.{1,300})$/gm;
+
+export const patchedFiles = (patch: string): string[] => Array.from(patch.matchAll(PATCHED_FILE), ([, path = ""]) => path);
+
+/** Goes by the shape of the arguments, since every host names its tools differently. The host's own rules come first. */
+export function actionOf({ name, input }: ToolUse, rules: BriefOptions["tools"]): Action {
+  const keys = Object.keys(input);
+  const textAt = (pattern: RegExp) => asText(input[keys.find((key) => pattern.test(key)) ?? ""]);
+
+  const rule = rules && Object.hasOwn(rules, name) ? rules[name] : undefined;
+  if (rule) {
+    const value = rule.argument === undefined ? Object.values(input).find(asText) : input[rule.argument];
+    const text = asText(value);
+    if (text && rule.does === "run") return { does: "run", command: text };
+    if (text && (rule.does === "read" || rule.does === "change"))
+      return { does: rule.does, paths: Array.isArray(value) ? value : [text] };
+  }
+
+  const [path, command] = [textAt(PATH), textAt(COMMAND)];
+  if (textAt(SEARCH)) return { does: "search" };
+  if (path) {
+    // An editor tool with several commands says in `command` which one this is.
+    const changes = keys.some((key) => NEW_TEXT.test(key)) || CHANGING_NAME.test(command ?? name);
+    if (changes) return { does: "change", paths: [path] };
+    return /^ls$|list|dir/i.test(name) ? { does: "search" } : { does: "read", paths: [path] };
+  }
+  if (command) return { does: "run", command };
+  const paths = patchedFiles(textAt(/^(?:input|patch|diff)$/i) ?? "");
+  if (paths.length > 0) return { does: "change", paths };
+  const steps = stepsOf(input);
+  return steps ? { does: "plan", steps } : { does: "other" };
+}
+
+function asText(value: unknown): string | undefined {
+  if (Array.isArray(value) && value.every((item) => typeof item === "string")) return value.join(" ");
+  return typeof value === "string" ? value : undefined;
+}
+
+/** The texts among a call's arguments, a few levels deep. */
+export function textsOf(value: unknown, depth = 4, texts: string[] = []): string[] {
+  if (typeof value === "string") texts.push(value);
+  else if (depth > 0 && (Array.isArray(value) || isFields(value)))
+    for (const item of Object.values(value)) textsOf(item, depth - 1, texts);
+  return texts;
+}

@@ -1,0 +1,19 @@
+import type { Digest } from "../digest.js";
+import type { Speech, Transcript } from "../normalize.js";
+import type { BriefOptions } from "../options.js";
+import { wordsOf } from "../terms.js";
+import { Findings } from "./findings.js";
+import { addStatements } from "./statements.js";
+import { addToolUses } from "./tool-uses.js";
+
+/** Not a greeting, a bare slash command or "go on". */
+const isInstruction = ({ by, isAside, text }: Speech): boolean =>
+  by === "user" && !isAside && wordsOf(text.slice(0, 500).replace(/^(?:hi|hello|hey|hallo)\b/i, "")).length >= 2;
+
+/** Everything that a brief could say of a transcript, as a digest with no budget. */
+export function extract({ speeches, uses, last }: Transcript, options: BriefOptions): Digest {
+  const findings = new Findings(last);
+  addStatements(speeches, findings);
+  addToolUses(uses, findings, options);
+  return findings.toDigest(speeches.find(isInstruction)?.id);
+}

@@ -1,0 +1,83 @@
+import { characterEdge } from "../../transcript/slice-text.js";
+import { oneLine } from "../text.js";
+
+export interface Sentence {
+  readonly text: string;
+  /** From a code block, or a log or source text that was pasted. */
+  readonly isCode: boolean;
+}
+
+const MOST_CHARS = 320;
+/** Items of a list are joined up to this length, since "Price: $80" says nothing alone. */
+const RUN_CHARS = 200;
+const SHORT_ITEM = 48;
+// A full stop after an initial, an abbreviation or an ordinal ("3. März") ends nothing.
+const SENTENCE_END = /[.!?](?<!(?:^|[ .(])(?:[A-Za-z]|\d{1,2}|vs|etc|ca|bzw|Nr|Dr|Mrs?|Ms|St)\.)["')]? +|[。！？]/g;
+const MARKER = /^(?:#{1,6} |[-*•>] )+/;
+const NO_CONTENT = /^(?:[-=_*|:+─ ]+|<\/?[\w-]+>)$/;
+const CODE_LIKE = /[{};]$|^[{}[\]$<@+]\S* ?.*[^.。]$|^at |^File "|\w\(.*\) ?[{:]$| :?= |^\d+[→:|]|^\/\//;
+
+/** Cuts a message into lines of at most a few hundred characters that can each be read alone. */
+export function sentencesOf(text: string): Sentence[] {
+  const sentences: Sentence[] = [];
+  let isFenced = false;
+  /** A heading or a lead-in, and the short items that have followed it. */
+  let run = "";
+  const flush = () => {
+    if (run) sentences.push({ text: run, isCode: false });
+    run = "";
+  };
+
+  for (const raw of text.split("\n")) {
+    const marked = oneLine(raw);
+    if (marked.startsWith("```")) isFenced = !isFenced;
+    if (!marked || marked.startsWith("```") || (marked.length <= MOST_CHARS && NO_CONTENT.test(marked))) continue;
+    const line = isFenced ? marked : marked.replace(MARKER, "").replaceAll("**", "");
+    const isCheckbox = /^\[[ xX]\] /.test(line);
+    if (isCheckbox || isFenced || (line.length <= MOST_CHARS && CODE_LIKE.test(line))) {
+      flush();
+      for (const piece of wrap(line)) sentences.push({ text: piece, isCode: !isCheckbox });
+      continue;
+    }
+    const isHeading = marked.startsWith("#");
+    const isItem = !isHeading && /^(?:[-*•|] |\d+[.)] )/.test(marked);
+    const pieces = split(line);
+    for (const [index, piece] of pieces.entries()) {
+      const leadsIn = index === pieces.length - 1 && (isHeading || /[:：]$/.test(piece));
+      const isShortItem = isItem && pieces.length === 1 && piece.length <= SHORT_ITEM;
+      const followsLeadIn = /[:：]$/.test(run) && (run.length <= SHORT_ITEM * 2 || isItem);
+      const joins = index === 0 && !isHeading && (followsLeadIn || (isShortItem && !(leadsIn && !/^\s/.test(raw))));
+      if (!joins || run.length + piece.length > (isShortItem ? RUN_CHARS : MOST_CHARS)) flush();
+      run += `${run ? (/[:：]$/.test(run) ? " " : "; ") : ""}${piece}${isHeading && !/[:：.?]$/.test(piece) ? ":" : ""}`;
+      if (!isShortItem && !(leadsIn && piece.length <= SHORT_ITEM * 2)) flush();
+    }
+  }
+  flush();
+  return sentences;
+}
+
+function split(line: string): string[] {
+  const pieces: string[] = [];
+  let start = 0;
+  SENTENCE_END.lastIndex = 0;
+  while (SENTENCE_END.test(line)) {
+    wrap(line.slice(start, SENTENCE_END.lastIndex).trimEnd(), pieces);
+    start = SENTENCE_END.lastIndex;
+  }
+  return wrap(line.slice(start), pieces);
+}
+
+/** Breaks an overlong sentence at a clause, or failing that at a space. */
+function wrap(sentence: string, pieces: string[] = []): string[] {
+  let start = 0;
+  while (sentence.length - start > MOST_CHARS) {
+    const window = sentence.slice(start + MOST_CHARS / 2, start + MOST_CHARS);
+    const clause = Math.max(...[", ", "; ", "，", "、"].map((mark) => window.lastIndexOf(mark)));
+    const gap = clause >= 0 ? clause : window.lastIndexOf(" ");
+    const end = characterEdge(sentence, start + (gap >= 0 ? MOST_CHARS / 2 + gap + 1 : MOST_CHARS));
+    pieces.push(sentence.slice(start, end).trim());
+    start = end;
+  }
+  if (start < sentence.length) pieces.push(sentence.slice(start).trim());
+  return pieces;
+}

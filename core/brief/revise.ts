@@ -1,0 +1,65 @@
+import { CORRECTION, DONE, isQuestion, PENDING } from "./cues.js";
+import type { Entry } from "./digest.js";
+import { isNumber, wordsOf } from "./terms.js";
+
+/** How many of the latest statements a sentence is compared with, which keeps a long conversation linear. */
+const REACH = 100;
+/** Dates and names: what a correction replaces, as opposed to what it is about. */
+const NAMED_VALUE = /(?<=\d\.? )[A-Z][a-zä]+|(?<=[a-z] )[A-Z][a-z]+(?= \d|\.?$)/g;
+const CUES = new RegExp(`${CORRECTION.source}|${PENDING.source}|${DONE.source}`, "gi");
+
+interface Claim {
+  readonly entry: Entry;
+  readonly topic: readonly string[];
+  readonly values: readonly string[];
+}
+
+function claimOf(entry: Entry): Claim {
+  const named = wordsOf(entry.text.match(NAMED_VALUE)?.join(" ") ?? "");
+  const words = wordsOf(entry.text.replace(CUES, " "));
+  const isValue = (word: string) => isNumber(word) || named.includes(word);
+  return { entry, topic: words.filter((word) => !isValue(word)), values: words.filter(isValue) };
+}
+
+const shareIn = (words: readonly string[], others: readonly string[]): number =>
+  words.filter((word) => others.includes(word)).length / Math.max(1, words.length);
+
+/**
+ * Applies later sentences to earlier ones: a correction removes the statement it restates with another value, and a
+ * report that something is done closes the open point. In doubt both stay, and the later one gets the earlier's weight.
+ */
+export function revise(entries: readonly Entry[], goal: number | undefined): Entry[] {
+  const removed = new Set<Entry>();
+  const stated: Claim[] = [];
+  const open: Claim[] = [];
+  const revised = entries.map((entry): Entry => {
+    const { by, kind, text } = entry;
+    if (entry.part === undefined || isQuestion(text)) return entry;
+    const corrects = stated.length > 0 && (by === "user" || kind === "fact") && CORRECTION.test(text);
+    const closes = open.length > 0 && kind !== "open" && DONE.test(text) && !/n't|\b(?:not|nicht|will|once|when|if)\b/i.test(text);
+    if (!corrects && !closes && kind === "turn") return entry;
+
+    const claim = claimOf(entry);
+    const candidates = (claims: readonly Claim[]) =>
+      claims.slice(-REACH).filter((earlier) => earlier.entry.id < entry.id && !removed.has(earlier.entry));
+    const closed = closes ? candidates(open).findLast((earlier) => isClosedBy(earlier, claim)) : undefined;
+    if (closed) {
+      if (closed.entry.id !== goal) removed.add(closed.entry);
+      return { ...entry, kind: "done", weight: Math.max(entry.weight, closed.entry.weight) };
+    }
+    let result = entry;
+    for (const earlier of corrects ? candidates(stated) : []) {
+      const overlap = shareIn(earlier.topic, claim.topic);
+      if (overlap < 0.25 || (earlier.entry.by === "user" && by !== "user")) continue;
+      const differs = earlier.values.length > 0 && shareIn(claim.values, earlier.values) < 1 && claim.values.length > 0;
+      if (overlap > 0.5 && differs && earlier.entry.kind === "fact" && earlier.entry.id !== goal) removed.add(earlier.entry);
+      result = { ...result, kind: kind === "turn" ? "fact" : kind, weight: Math.max(result.weight, earlier.entry.weight) };
+    }
+    if (result.kind !== "turn") (kind === "open" ? open : stated).push({ ...claim, entry: result });
+    return result;
+  });
+  return revised.filter((entry) => !removed.has(entry));
+}
+
+const isClosedBy = (point: Claim, report: Claim): boolean =>
+  shareIn(point.topic, report.topic) >= 0.6 && point.values.every((value) => report.values.includes(value));

@@ -1,0 +1,66 @@
+// Scripts are given as ranges, not as Unicode properties, whose tables differ between runtimes.
+const LETTER = "a-z\\u00df-\\u00f6\\u00f8-\\u1fff\\uac00-\\ud7af";
+const IDEOGRAPH = "\\u30a1-\\u30ff\\u3400-\\u9fff";
+const WORD = new RegExp(`[${LETTER}][${LETTER}\\d_]+|\\d+|[${IDEOGRAPH}]+`, "g");
+
+const FUNCTION_WORDS = new Set(
+  `the an and or but if then so of to in on at by for from with as is are was were be been it its this that these those
+  we you he she they me us my our your their do does did have has had will would can could should not no yes ok okay
+  there here what which when how why also just now let ll ve re don all any some into than too very please sure thanks
+  der die das den dem des ein eine einen einem einer und oder aber wenn dann von zu im am an auf für mit als ist sind
+  war wird werden es ich wir du sie er uns unser unsere mein meine hat haben nicht ja nein auch nur bitte dass bei um`.split(
+    /\s+/,
+  ),
+);
+
+export const isIdeographic = (word: string): boolean => word >= "\u30a1" && word < "\ua000";
+
+export const isNumber = (word: string): boolean => word < ":";
+
+/** The distinct content words and numbers of a text, in lower case. Chinese and Japanese count in pairs of characters. */
+export function wordsOf(text: string): string[] {
+  const words = new Set<string>();
+  for (const word of text.toLowerCase().match(WORD) ?? []) {
+    if (word.length > 2 && isIdeographic(word)) for (let at = 2; at <= word.length; at++) words.add(word.slice(at - 2, at));
+    else if (!FUNCTION_WORDS.has(word)) words.add(word);
+  }
+  return [...words];
+}
+
+const [LOWER, UPPER, DIGIT, UNDERSCORE, DOT] = [1, 2, 4, 8, 16];
+const CLASSES = Uint8Array.from({ length: 128 }, (_, code) =>
+  [/[a-z]/, /[A-Z]/, /\d/, /_/, /\./, /-/].reduce((all, test, bit) => (test.test(String.fromCharCode(code)) ? 1 << bit : all), 0),
+);
+const classAt = (text: string, index: number): number => {
+  const code = text.charCodeAt(index);
+  return code < 128 ? (CLASSES[code] as number) : 0;
+};
+const NAME_CHARS = { least: 5, most: 64 };
+const EXTENSION = /\w\w\.[a-z]{1,5}$/;
+
+/** File names, identifiers and ids, with repeats: the words that cannot be guessed from the topic. */
+export function namesOf(text: string): string[] {
+  const names: string[] = [];
+  for (let index = 0; index < text.length; index++) {
+    let previous = classAt(text, index);
+    if (previous === 0 || previous >= DOT) continue;
+    const start = index;
+    let end = index + 1;
+    let seen = previous;
+    let hasHump = false;
+    while (++index < text.length) {
+      const current = classAt(text, index);
+      if (current === 0) break;
+      if (current < DOT) {
+        end = index + 1;
+        seen |= current | previous;
+        hasHump ||= current === UPPER && previous === LOWER;
+      }
+      previous = current;
+    }
+    if (end - start < NAME_CHARS.least || end - start > NAME_CHARS.most || !(seen & (LOWER | UPPER))) continue;
+    if (hasHump || seen & (UNDERSCORE | DIGIT) || (seen & DOT && EXTENSION.test(text.slice(start, end))))
+      names.push(text.slice(start, end));
+  }
+  return names;
+}

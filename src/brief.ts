@@ -40,7 +40,10 @@ const CHECKS: Readonly<Record<keyof BriefOptions, Check>> = {
     `a text of at most ${limits.queryChars} characters`,
     (value) => typeof value === "string" && value.length <= limits.queryChars,
   ],
-  commands: ["a list of commands", (value) => Array.isArray(value) && value.every((item) => typeof item === "string" && item)],
+  commands: [
+    "a list of commands",
+    (value) => Array.isArray(value) && value.every((item) => typeof item === "string" && item),
+  ],
   tools: [`a map, each value ${TOOL_RULE_SHAPE}`, (value) => isFields(value) && Object.values(value).every(isToolRule)],
   format: ['"openai" or "anthropic"', (value) => value === "openai" || value === "anthropic"],
   onReport: ["a function", (value) => typeof value === "function"],
@@ -67,7 +70,8 @@ function checkOptions(options: unknown): void {
   const refusal = (message: string) => new TidemarkError("INVALID_OPTION", `${message}.`);
   if (!isFields(options)) throw refusal(`options: expected an object, got ${showValue(options)}`);
   for (const [key, value] of Object.entries(options)) {
-    if (!Object.hasOwn(CHECKS, key)) throw refusal(`${key} is not an option; allowed: ${Object.keys(CHECKS).join(", ")}`);
+    if (!Object.hasOwn(CHECKS, key))
+      throw refusal(`${key} is not an option; allowed: ${Object.keys(CHECKS).join(", ")}`);
     const [allowed, holds] = CHECKS[key as keyof BriefOptions];
     if (value !== undefined && !holds(value)) throw refusal(`${key}: expected ${allowed}, got ${showValue(value)}`);
   }

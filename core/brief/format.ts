@@ -34,7 +34,9 @@ export class Layout {
     entries: readonly Entry[],
     private readonly goal: number | undefined,
   ) {
-    this.root = commonFolder(entries.filter((entry) => isFile(entry) && entry.text.startsWith("/")).map(({ text }) => text));
+    this.root = commonFolder(
+      entries.filter((entry) => isFile(entry) && entry.text.startsWith("/")).map(({ text }) => text),
+    );
   }
 
   heading(section: Section): string {

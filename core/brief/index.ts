@@ -33,10 +33,20 @@ const survey = (messages: readonly NumberedMessage[], options: BriefOptions): Di
 const round = (value: number): number => Math.round(value * 100) / 100;
 
 /** The brief of some messages, in one go. */
-export function briefOf(messages: readonly NumberedMessage[], options: BriefOptions): { text: string; report: BriefReport } {
+export function briefOf(
+  messages: readonly NumberedMessage[],
+  options: BriefOptions,
+): { text: string; report: BriefReport } {
   const digest = merge([survey(messages, options)]);
   const { text, choices, names } = select(digest, options);
-  const chosen = choices.map(({ entry: { id, kind, text }, tokens, score, reason }) => ({ id, kind, text, tokens, score: round(score), reason }));
+  const chosen = choices.map(({ entry: { id, kind, text }, tokens, score, reason }) => ({
+    id,
+    kind,
+    text,
+    tokens,
+    score: round(score),
+    reason,
+  }));
   return { text, report: { tokens: estimateTokens(text), candidates: digest.entries.length, chosen, names } };
 }
 
@@ -60,4 +70,5 @@ export function mergeDigests(digests: readonly Digest[], options: BriefOptions):
 }
 
 /** The text of a brief over `digests`, oldest first, within the budget. */
-export const formatBrief = (digests: readonly Digest[], options: BriefOptions): string => select(merge(digests), options).text;
+export const formatBrief = (digests: readonly Digest[], options: BriefOptions): string =>
+  select(merge(digests), options).text;

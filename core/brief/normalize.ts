@@ -50,11 +50,21 @@ export function normalize(messages: readonly NumberedMessage[]): Transcript {
         const at = awaiting.get(part.id) ?? uses.length;
         awaiting.delete(part.id);
         const call = uses[at] ?? { id, name: "tool", input: {} };
-        uses[at] = { id: call.id, name: call.name, input: call.input, result: { id, text: part.text, isError: part.isError } };
+        uses[at] = {
+          id: call.id,
+          name: call.name,
+          input: call.input,
+          result: { id, text: part.text, isError: part.isError },
+        };
       }
     }
     if (texts.length > 0 && (role === "user" || role === "assistant"))
-      speeches.push({ id, by: role, text: texts.join("\n"), isAside: role === "assistant" && uses.length > usesBefore });
+      speeches.push({
+        id,
+        by: role,
+        text: texts.join("\n"),
+        isAside: role === "assistant" && uses.length > usesBefore,
+      });
   }
   return { speeches, uses, last };
 }

@@ -36,7 +36,8 @@ export function revise(entries: readonly Entry[], goal: number | undefined): Ent
     const { by, kind, text } = entry;
     if (entry.part === undefined || isQuestion(text)) return entry;
     const corrects = stated.length > 0 && (by === "user" || kind === "fact") && CORRECTION.test(text);
-    const closes = open.length > 0 && kind !== "open" && DONE.test(text) && !/n't|\b(?:not|nicht|will|once|when|if)\b/i.test(text);
+    const closes =
+      open.length > 0 && kind !== "open" && DONE.test(text) && !/n't|\b(?:not|nicht|will|once|when|if)\b/i.test(text);
     if (!corrects && !closes && kind === "turn") return entry;
 
     const claim = claimOf(entry);
@@ -52,8 +53,13 @@ export function revise(entries: readonly Entry[], goal: number | undefined): Ent
       const overlap = shareIn(earlier.topic, claim.topic);
       if (overlap < 0.25 || (earlier.entry.by === "user" && by !== "user")) continue;
       const differs = earlier.values.length > 0 && shareIn(claim.values, earlier.values) < 1 && claim.values.length > 0;
-      if (overlap > 0.5 && differs && earlier.entry.kind === "fact" && earlier.entry.id !== goal) removed.add(earlier.entry);
-      result = { ...result, kind: kind === "turn" ? "fact" : kind, weight: Math.max(result.weight, earlier.entry.weight) };
+      if (overlap > 0.5 && differs && earlier.entry.kind === "fact" && earlier.entry.id !== goal)
+        removed.add(earlier.entry);
+      result = {
+        ...result,
+        kind: kind === "turn" ? "fact" : kind,
+        weight: Math.max(result.weight, earlier.entry.weight),
+      };
     }
     if (result.kind !== "turn") (kind === "open" ? open : stated).push({ ...claim, entry: result });
     return result;

@@ -90,15 +90,24 @@ export function select(digest: Digest, options: BriefOptions): Selection {
   const namesTokens = maxTokens >= 200 && maxLines > 2 ? maxTokens * NAMES_SHARE : 0;
 
   const pinned = pinGoal(candidates, basket, maxTokens);
-  const fill = filler(candidates.filter((candidate) => !pinned.has(candidate)), basket);
+  const fill = filler(
+    candidates.filter((candidate) => !pinned.has(candidate)),
+    basket,
+  );
   fill(maxTokens - namesTokens);
-  fill(maxTokens - estimateTokens(NAMES_LEAD + bareNames(basket.uncovered, namesTokens).join(" ")) * Math.sign(namesTokens));
+  fill(
+    maxTokens -
+      estimateTokens(NAMES_LEAD + bareNames(basket.uncovered, namesTokens).join(" ")) * Math.sign(namesTokens),
+  );
 
   // Costs were added up piece by piece; the budget holds for the text as a whole.
   const { choices } = basket;
   const names = bareNames(basket.uncovered, namesTokens);
   for (;;) {
-    const text = layout.format(choices.map(({ entry }) => entry), names);
+    const text = layout.format(
+      choices.map(({ entry }) => entry),
+      names,
+    );
     let excess = estimateTokens(text) - Math.max(0, maxTokens);
     if (excess <= 0) return { choices, names, text };
     if (choices.length <= pinned.size && names.length > 0) names.length = 0;
@@ -128,7 +137,9 @@ function pinGoal(candidates: readonly Candidate[], basket: Basket, maxTokens: nu
  * once the threshold has come down to its last score.
  */
 function filler(candidates: readonly Candidate[], basket: Basket): (maxTokens: number) => void {
-  const bounds = candidates.map((candidate) => (candidate.worth + basket.namesGain(candidate)) / (candidate.tokens + 1));
+  const bounds = candidates.map(
+    (candidate) => (candidate.worth + basket.namesGain(candidate)) / (candidate.tokens + 1),
+  );
   return (maxTokens) => {
     const best = bounds.reduce((most, bound) => Math.max(most, bound), 0);
     for (let threshold = best; threshold >= LEAST_SCORE && maxTokens - basket.tokens > LINE_TOKENS; threshold *= 0.9) {
@@ -140,7 +151,8 @@ function filler(candidates: readonly Candidate[], basket: Basket): (maxTokens: n
         const [content, names] = [basket.contentGain(candidate), basket.namesGain(candidate)];
         const score = (content + names) / cost;
         bounds[index] = score < threshold ? score : 0;
-        if (score >= threshold) basket.add(candidate, score, candidate.isInFocus ? "focus" : names > content ? "names" : "content");
+        if (score >= threshold)
+          basket.add(candidate, score, candidate.isInFocus ? "focus" : names > content ? "names" : "content");
       }
     }
   };

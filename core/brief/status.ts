@@ -43,6 +43,8 @@ function lineOf({ id, kind, by, text, part }: Entry): Line {
 export function fileLedger(digests: readonly Digest[], maxTokens: number): string {
   const { last, entries } = merge(digests);
   // No file is noise here, however old: the weights only decide which go first.
-  const files = entries.filter(isFile).map((entry) => ({ ...entry, weight: entry.weight * estimateTokens(entry.text) * 4 }));
+  const files = entries
+    .filter(isFile)
+    .map((entry) => ({ ...entry, weight: entry.weight * estimateTokens(entry.text) * 4 }));
   return select({ last, entries: files, names: [], settled: [] }, { maxTokens }).text;
 }

@@ -21,7 +21,8 @@ export const isNumber = (word: string): boolean => word < ":";
 export function wordsOf(text: string): string[] {
   const words = new Set<string>();
   for (const word of text.toLowerCase().match(WORD) ?? []) {
-    if (word.length > 2 && isIdeographic(word)) for (let at = 2; at <= word.length; at++) words.add(word.slice(at - 2, at));
+    if (word.length > 2 && isIdeographic(word))
+      for (let at = 2; at <= word.length; at++) words.add(word.slice(at - 2, at));
     else if (!FUNCTION_WORDS.has(word)) words.add(word);
   }
   return [...words];
@@ -29,7 +30,10 @@ export function wordsOf(text: string): string[] {
 
 const [LOWER, UPPER, DIGIT, UNDERSCORE, DOT] = [1, 2, 4, 8, 16];
 const CLASSES = Uint8Array.from({ length: 128 }, (_, code) =>
-  [/[a-z]/, /[A-Z]/, /\d/, /_/, /\./, /-/].reduce((all, test, bit) => (test.test(String.fromCharCode(code)) ? 1 << bit : all), 0),
+  [/[a-z]/, /[A-Z]/, /\d/, /_/, /\./, /-/].reduce(
+    (all, test, bit) => (test.test(String.fromCharCode(code)) ? 1 << bit : all),
+    0,
+  ),
 );
 const classAt = (text: string, index: number): number => {
   const code = text.charCodeAt(index);

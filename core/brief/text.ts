@@ -1,7 +1,8 @@
 import { sliceText } from "../transcript/slice-text.js";
 
 // biome-ignore lint/suspicious/noControlCharactersInRegex: terminal colours and control characters are what it removes
-const BREAKS = /(?:\x1b\[[\d;]{0,20}[A-Za-z]|[\s\x00-\x1f\x7f-\x9f]){2,200}|[^\S ]|[\x00-\x1f\x7f-\x9f]|\x1b\[[\d;]{0,20}m/g;
+const BREAKS =
+  /(?:\x1b\[[\d;]{0,20}[A-Za-z]|[\s\x00-\x1f\x7f-\x9f]){2,200}|[^\S ]|[\x00-\x1f\x7f-\x9f]|\x1b\[[\d;]{0,20}m/g;
 
 /** One well-formed line in which nothing can pass for a reference to a message. */
 export const oneLine = (text: string): string =>

@@ -17,7 +17,8 @@ const SEARCH = /^(?:pattern|regex|glob)$/i;
 const CHANGING_NAME = /write|edit|creat|delet|remov|replac|append|save|move/i;
 const PATCHED_FILE = /^(?:\*\*\* (?:Add|Update|Delete) File: |\+\+\+ b\/)(.{1,300})$/gm;
 
-export const patchedFiles = (patch: string): string[] => Array.from(patch.matchAll(PATCHED_FILE), ([, path = ""]) => path);
+export const patchedFiles = (patch: string): string[] =>
+  Array.from(patch.matchAll(PATCHED_FILE), ([, path = ""]) => path);
 
 /** Goes by the shape of the arguments, since every host names its tools differently. The host's own rules come first. */
 export function actionOf({ name, input }: ToolUse, rules: BriefOptions["tools"]): Action {

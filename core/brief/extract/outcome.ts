@@ -2,7 +2,8 @@ import { maskField, SECRET_KINDS } from "../../secrets.js";
 import { isFields, parseJson } from "../../transcript/json.js";
 
 const EXIT_CODE = /(?:^Exit code:?|exited with code|<returncode>|"(?:exit_?code|returncode)":) ?(-?\d+)/im;
-const OPENS_WITH_ERROR = /^\s*(?:<tool_use_error>|(?:error|fatal|exception|fehler)\b|Traceback|错误|錯誤|エラー|\{\s*"error":\s*["{])/i;
+const OPENS_WITH_ERROR =
+  /^\s*(?:<tool_use_error>|(?:error|fatal|exception|fehler)\b|Traceback|错误|錯誤|エラー|\{\s*"error":\s*["{])/i;
 const ERROR_LINE =
   /^(?:E {2,}\S|(?:--- )?FAIL|ERROR\b|[Ee]rror[:[]|fatal:|panic:|npm (?:ERR|error)|[\w.]{0,80}(?:Error|Exception):).*|^.{0,160}(?:: error|command not found).*/m;
 /** What harnesses wrap around output. */
@@ -10,7 +11,8 @@ const WRAPPING =
   /^(?:Chunk ID:|Wall time:|Process exited|Original token count:|Output:$|Exit code:? -?\d|Command exited with).*|<returncode>-?\d+|<\/?(?:returncode|output|tool_use_error)>|<system-reminder>[\s\S]*?(?:<\/system-reminder>|$(?![\s\S]))/gm;
 /** The call never ran, so it says nothing about the work. */
 const NOT_RUN = /^.{0,40}(?:user doesn't want to|Sibling tool call|Request interrupted|aborted)/i;
-const VERDICT = /^\[[\w/.-]+ (?:\(root-commit\) )?[\da-f]{7,}\] .*|^.{0,80}\b\d+ (?:passed|failed|passing|pass)\b.*|^https:\/\/\S+$/m;
+const VERDICT =
+  /^\[[\w/.-]+ (?:\(root-commit\) )?[\da-f]{7,}\] .*|^.{0,80}\b\d+ (?:passed|failed|passing|pass)\b.*|^https:\/\/\S+$/m;
 const MOST_JSON_CHARS = 100_000;
 
 export const wasRun = (output: string): boolean => !NOT_RUN.test(output);

@@ -18,7 +18,10 @@ const QUOTED = /"[^"]*"|'[^']*'/g;
 
 /** A rough reading of a shell command: enough to tell work from looking around, and which files it names. */
 export function readShell(command: string): ShellCommand {
-  const whole = command.trim().replace(/^(?:#.*\n)+/, "").replace(PREAMBLE, "");
+  const whole = command
+    .trim()
+    .replace(/^(?:#.*\n)+/, "")
+    .replace(PREAMBLE, "");
   const document = whole.search(/<<-? ?['"]?\w+['"]?[^\n]{0,200}\n/);
   const line = document < 0 ? whole : whole.slice(0, whole.indexOf("\n", document));
   const [working, read, changed]: [string[], string[], string[]] = [[], [], patchedFiles(whole)];

@@ -16,7 +16,8 @@ const VALUE =
   /(?<![\w.:#~–]|[Ll]ines? |\d-)\d(?:\d|[.,:]\d|(?! ?[.):])(?= ?[^\s\d]))|[A-Z]\d\d|\w@\w|https?:\/\/|[一二三四五六七八九十两][十百千万月日号個个次回]/;
 const PROPER_NAME = /[a-z,] [A-Z][a-z]{2}/;
 const CODE_MARKS = /[`_(){}<>=|\\/✅❌✓→]/g;
-const ASKING = /\b(?:please|can (?:you|we)|could (?:you|we)|let'?s|i (?:want|need)|bitte|kannst)\b|[请請帮幫]|ください/i;
+const ASKING =
+  /\b(?:please|can (?:you|we)|could (?:you|we)|let'?s|i (?:want|need)|bitte|kannst)\b|[请請帮幫]|ください/i;
 
 interface Worded extends Sentence {
   readonly words: readonly string[];
@@ -67,7 +68,8 @@ function entriesOf(
     let worth = substance(words, frequency) * (statesValue ? 2 : PROPER_NAME.test(text) ? 1.2 : 1);
     if (isCode) worth *= 0.15;
     else if (kind !== "turn") worth *= 1.5;
-    else if ((by === "assistant" || speech.text.length > TYPED_CHARS) && (FILLER.test(text) || /[:：?？]$/.test(text))) worth *= 0.3;
+    else if ((by === "assistant" || speech.text.length > TYPED_CHARS) && (FILLER.test(text) || /[:：?？]$/.test(text)))
+      worth *= 0.3;
     // Plain statements are lost for good; talk about code can be read again in the code.
     worth /= 1 + (text.match(CODE_MARKS)?.length ?? 0) / (by === "user" ? 12 : 8);
     scored.push({ part, kind, text, worth: worth * (part === 0 ? 1.3 : 1) });
@@ -75,7 +77,14 @@ function entriesOf(
   // Each further sentence of a message adds less, so the one that stands out of a long text is worth as much as a short text.
   return scored
     .sort((a, b) => b.worth - a.worth)
-    .map(({ part, kind, text, worth }, rank) => ({ id, part, kind, by, text, weight: (voice * worth) / (1 + rank / 4) }));
+    .map(({ part, kind, text, worth }, rank) => ({
+      id,
+      part,
+      kind,
+      by,
+      text,
+      weight: (voice * worth) / (1 + rank / 4),
+    }));
 }
 
 /** How much a sentence says that no other does. It levels off, so that length alone wins nothing. */

@@ -5,7 +5,16 @@ import type { BriefOptions } from "../options.js";
 import { excerpt, oneLine, quote, shorten } from "../text.js";
 import { actionOf, textsOf } from "./action.js";
 import type { Findings } from "./findings.js";
-import { commandFailed, compactJson, errorLine, reportsError, showJson, unwrap, verdictLine, wasRun } from "./outcome.js";
+import {
+  commandFailed,
+  compactJson,
+  errorLine,
+  reportsError,
+  showJson,
+  unwrap,
+  verdictLine,
+  wasRun,
+} from "./outcome.js";
 import { addPlan } from "./plan.js";
 import { jobOf, readShell } from "./shell.js";
 
@@ -38,9 +47,20 @@ export function addToolUses(uses: readonly ToolUse[], findings: Findings, option
     if (action.does === "other") findings.mention(showJson(input, chars).replace(FIELD_NAME, ""), "argument", id);
     else
       for (const text of textsOf(input))
-        findings.mention(maskSecrets(excerpt(text, chars * 2, 0)), text.length > ARGUMENT_CHARS ? "body" : "argument", id);
+        findings.mention(
+          maskSecrets(excerpt(text, chars * 2, 0)),
+          text.length > ARGUMENT_CHARS ? "body" : "argument",
+          id,
+        );
 
-    const seen = { id, name: shorten(oneLine(name), 80), input, ...(result && { result }), output, failed: result?.isError || reportsError(output) };
+    const seen = {
+      id,
+      name: shorten(oneLine(name), 80),
+      input,
+      ...(result && { result }),
+      output,
+      failed: result?.isError || reportsError(output),
+    };
     if (action.does === "run") addRun(seen, action.command, findings, options.commands ?? []);
     else if (action.does === "other") addLookup(seen, findings);
     else if (action.does === "change") addChange(seen, action.paths, findings);
@@ -86,7 +106,8 @@ function addRun(use: Seen, command: string, findings: Findings, ledger: readonly
   const outcome = failed ? " failed" : !result ? " (no result yet)" : verdict ? ` → ${quote(verdict, 120)}` : " ran";
   if (isListed) add("command", shown + outcome, WEIGHT.ledger, findings.settle(`ledger ${line}`, id));
   else if (failed) return;
-  else if (result && working.some((step) => step.startsWith("git commit"))) add("done", `git commit${outcome}`, WEIGHT.commit);
+  else if (result && working.some((step) => step.startsWith("git commit")))
+    add("done", `git commit${outcome}`, WEIGHT.commit);
   else add("command", shown + outcome, WEIGHT.command, job);
 }
 
@@ -104,5 +125,11 @@ function addLookup(use: Seen, findings: Findings): void {
   const text = record ?? unwrap(output);
   if (!text) return;
   const weight = (record ? WEIGHT.record : WEIGHT.report) * Math.min(1, 0.2 + text.length / 100);
-  findings.add({ id: result.id, kind: "turn", by: "tool", text: `${call} → ${quote(text, record ? 700 : 240)}`, weight });
+  findings.add({
+    id: result.id,
+    kind: "turn",
+    by: "tool",
+    text: `${call} → ${quote(text, record ? 700 : 240)}`,
+    weight,
+  });
 }

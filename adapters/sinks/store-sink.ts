@@ -26,7 +26,6 @@ export function storeSink(store: Connection, owner: string, { root, members }: F
   }
 
   return {
-    name: "store",
     get,
     async put({ sessionId, title, content }) {
       await store.put({ owner, id: sessionId }, [{ kind: KIND, id: rowOf(title), body: JSON.stringify(content) }]);

@@ -49,7 +49,8 @@ export const heightAfter = (previous: readonly ManifestLink[]): number =>
 
 const ownerHash = (owner: string): string => hashText(JSON.stringify(owner));
 
-const keyHash = ({ owner, id }: SessionKey, ...more: unknown[]): string => hashText(JSON.stringify([owner, id, ...more]));
+const keyHash = ({ owner, id }: SessionKey, ...more: unknown[]): string =>
+  hashText(JSON.stringify([owner, id, ...more]));
 
 /** The readable piece is for people. The hash, of the whole key, is what keeps titles apart. */
 const title = (what: string, key: SessionKey, ...more: unknown[]): string =>

@@ -32,5 +32,5 @@ function rootOf(id: string, parents: ReadonlyMap<string, string | undefined>): s
     at = parent;
   }
   const path = [...walked];
-  return path.slice(path.indexOf(at)).reduce((least, member) => (member < least ? member : least));
+  return path.slice(path.indexOf(at)).sort()[0] ?? at;
 }

@@ -28,7 +28,7 @@ export class Chain {
     this.root = { owner: key.owner, id: family.root };
     this.isInStore = sink === "store";
     this.sink = sink === "store" ? storeSink(store, key.owner, family) : sink;
-    this.sinkHash = hashText(JSON.stringify([this.sink.name, settings.category]));
+    this.sinkHash = hashText(JSON.stringify(sink === "store" ? sink : [sink.name, settings.category]));
   }
 
   /** `parent` is the one given to the session's handle, which the store may not hold yet. */
@@ -75,7 +75,9 @@ export class Chain {
   }
 
   keepReceipt(title: string, blockId: string): Promise<void> {
-    return this.store.put(this.key, [{ kind: RECEIPT, id: rowOf(this.sinkHash + title), body: JSON.stringify(blockId) }]);
+    return this.store.put(this.key, [
+      { kind: RECEIPT, id: rowOf(this.sinkHash + title), body: JSON.stringify(blockId) },
+    ]);
   }
 
   private async allProgress(id: string): Promise<Progress[]> {

@@ -64,10 +64,12 @@ class Walk {
       const manifest = await this.manifest(link);
       this.isUnbroken &&= manifest !== undefined;
       if (!manifest) continue;
+      for (const previous of manifest.previous) waiting.push(previous);
+      // A session with no owner sees only itself.
+      if (this.chain.key.owner === "" && manifest.session !== this.chain.key.id) continue;
       const texts: (string | undefined)[] = [];
       for (const part of manifest.parts) texts.push(this.kept(verifyBlock("part", part, await this.get(part))));
       this.verified.push({ id: link.id, manifest, texts });
-      for (const previous of manifest.previous) waiting.push(previous);
     }
   }
 

@@ -42,7 +42,9 @@ export function ctxSink(client: McpClient): CheckpointSink {
   }
 
   async function call(tool: string, input: Record<string, unknown>, signal: AbortSignal): Promise<Reply> {
-    const reply = await client.callTool({ name: tool, arguments: input }, undefined, { signal });
+    // The SDK never removes its abort listener, so each request gets a signal of its own.
+    const options = { signal: AbortSignal.any([signal]) };
+    const reply = await client.callTool({ name: tool, arguments: input }, undefined, options);
     const text = result.is(reply) ? reply.content.map((item) => item.text ?? "").join("") : "";
     return { tool, text, isError: isFields(reply) && reply.isError === true };
   }

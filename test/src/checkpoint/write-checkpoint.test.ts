@@ -64,6 +64,13 @@ describe("a checkpoint", () => {
     expect(wordsOf(chain)).toEqual(gone(history, turn.messages));
   });
 
+  test("is not written for a session that is kept out of the archive", async () => {
+    const { sink, puts } = mapSink();
+    const { engine } = await start({ sink }, { ignoreSessions: ["secret"], readOnlySessions: ["guest"] });
+    for (const id of ["secret", "guest"]) expect((await engine.session(id).compact(chat(21))).compaction).toBeDefined();
+    expect(puts).toEqual([]);
+  });
+
   test("starts again from the first message in a sink of another name", async () => {
     const store = await lastingStore();
     await (await start({ sink: { ...mapSink().sink, name: "old" } }, { store })).engine.session("a").compact(chat(21));

@@ -1,5 +1,6 @@
 import { type Fields, isFields } from "../../../core/transcript/json.js";
 import { asHarnessText } from "./harness-text.js";
+import { inPiSpelling } from "./pi-spelling.js";
 import type { RecordedSession } from "./recording.js";
 import { ABANDONED, NOT_CONVERSATION, type SkipLog } from "./skip-log.js";
 import type { Placed } from "./split-records.js";
@@ -19,8 +20,13 @@ export function readPi(records: readonly Placed[], skips: SkipLog): RecordedSess
     if (abandoned.has(entry)) skips.add(message ? ABANDONED : NOT_CONVERSATION, place);
     else if (entry.type === "compaction") transcript.compacted(entry.summary, place);
     else if (!message) skips.add(NOT_CONVERSATION, place);
-    else if (transcript.add(message, place, entry.timestamp ?? message.timestamp))
-      transcript.measure(transcript.messages.length - 1, message.usage, message.model);
+    else add(message, place, entry.timestamp ?? message.timestamp);
+  }
+
+  function add(message: Fields, place: string, time: unknown): void {
+    const before = transcript.messages.length;
+    for (const spelt of inPiSpelling(message)) transcript.add(spelt, place, time);
+    if (transcript.messages.length > before) transcript.measure(before, message.usage, message.model);
   }
 
   const id = entries.find((entry) => entry.type === "session")?.id;

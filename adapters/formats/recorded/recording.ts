@@ -67,5 +67,7 @@ export interface ArchivedMessage {
   readonly source: string | undefined;
   /** The message it followed: 0 for none, -1 for a leading system message. */
   readonly parent: number;
+  /** Its fingerprint, if that is not the one of `data`: a placeholder keeps that of the message it stands for. */
+  readonly print?: string | undefined;
   readonly data: unknown;
 }

@@ -1,3 +1,4 @@
+import { limits } from "../../../core/limits.js";
 import { type Fields, isFields, parseJson } from "../../../core/transcript/json.js";
 import { messageOf, TidemarkError } from "../../tidemark-error.js";
 import type { SkipLog } from "./skip-log.js";
@@ -30,7 +31,7 @@ export function splitRecords(withMark: string, skips: SkipLog): Placed<unknown>[
   return lines.flatMap((line, index) => {
     const place = `line ${index + 1}`;
     const { values, isComplete } = valuesIn(line);
-    if (!isComplete) skips.add(index === last ? "a last line that is cut off" : "lines that are not JSON", place);
+    if (!isComplete) skips.add(index === last ? "a last line that is cut off" : "lines that cannot be parsed", place);
     return values.map((value) => ({ value, place }));
   });
 }
@@ -77,7 +78,7 @@ function whyNotJson(text: string): string {
   if (text.includes("\0")) return "It is not UTF-8 text. If it is UTF-16, save it as UTF-8.";
   try {
     JSON.parse(text);
-    return "It is not JSON.";
+    return `It is nested deeper than ${limits.nesting} levels.`;
   } catch (error) {
     const cause = messageOf(error).replace(/\s+/g, " ");
     const position = cause.includes("end of JSON") ? text.trimEnd().length : /position (\d+)/.exec(cause)?.[1];

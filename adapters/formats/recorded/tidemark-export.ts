@@ -57,7 +57,7 @@ function readRow({ value, place }: Placed, id: number): ArchivedMessage {
   if (E.isLeft(data)) throw unreadable(`${place}, message: ${data.left.message}.`);
   const fault = faultIn(data.right, format);
   if (fault) throw unreadable(`${place}, message${fault.path}: ${fault.reason}.`);
-  return { format, at, source: labelOf(source), parent, data: data.right };
+  return { format, at, source: labelOf(source), parent, print: labelOf(value.print), data: data.right };
 }
 
 function sessionOf({ value, place }: Placed, rows: readonly ArchivedMessage[]): RecordedSession {

@@ -6,6 +6,7 @@ import type { Unreadable } from "../../../core/ports/format.js";
 import type { FormatName } from "../../../core/ports/session.js";
 import type { Fields } from "../../../core/transcript/json.js";
 import { sliceText } from "../../../core/transcript/slice-text.js";
+import { messageOf } from "../../tidemark-error.js";
 import { builtInFormats } from "../index.js";
 import { toStored } from "../stored-value.js";
 import type { RecordedCompaction, RecordedLabels, RecordedRequest, RecordedSession } from "./recording.js";
@@ -76,8 +77,13 @@ export function faultIn(message: unknown, formatName: string): Unreadable | unde
   const stored = toStored(message);
   if (E.isLeft(stored)) return stored.left;
   const format = builtInFormats.find(({ name }) => name === formatName);
-  const decoded = format?.decode(message) ?? { path: "", reason: `the format "${formatName}" is not known` };
-  return "reason" in decoded ? decoded : undefined;
+  if (!format) return { path: "", reason: `the format "${formatName}" is not known` };
+  try {
+    const decoded = format.decode(message);
+    return "reason" in decoded ? decoded : undefined;
+  } catch (error) {
+    return { path: "", reason: messageOf(error) };
+  }
 }
 
 export const labelsOf = (labels: { readonly [Key in keyof RecordedLabels]?: unknown }): RecordedLabels => ({

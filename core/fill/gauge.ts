@@ -1,3 +1,5 @@
+import { type GrowthFit, lineOf, noGrowth, withStep } from "./growth-fit.js";
+
 /** A provider's count for one request, beside our estimate of the same request. */
 export interface Measurement {
   readonly prompt: number;
@@ -10,6 +12,8 @@ export interface Calibration {
   /** Growth between requests as the provider counted it and as we estimated it, both fading with age. */
   readonly counted: number;
   readonly estimated: number;
+  /** The same steps as a line, which predicts a single step better than their ratio does. */
+  readonly fit: GrowthFit;
   /** Tokens in each request that the host did not show us, such as tool definitions it did not pass. */
   readonly hidden: number;
 }
@@ -21,8 +25,14 @@ const FADE = 0.9;
 const MOST_ERROR = 2.5;
 /** How far an estimate may fall short without the request overflowing. */
 const ESTIMATE_MARGIN = 1.15;
+/** The most that a provider is believed to wrap around one step. */
+const MOST_OVERHEAD = 100;
+/** The share of a step's overhead that its reply's count leaves out. */
+const OVERHEAD_AFTER_REPLY = 0.2;
+/** A reply's count below this share of our estimate was taken before its stream had ended. */
+const LEAST_REPLY = 0.8;
 
-export const uncalibrated: Calibration = { counted: PRIOR_TOKENS, estimated: PRIOR_TOKENS, hidden: 0 };
+export const uncalibrated: Calibration = { counted: PRIOR_TOKENS, estimated: PRIOR_TOKENS, fit: noGrowth, hidden: 0 };
 
 /** Real tokens for each estimated one. */
 export const scaleOf = ({ counted, estimated }: Calibration): number => counted / estimated;
@@ -31,7 +41,8 @@ export const scaleOf = ({ counted, estimated }: Calibration): number => counted 
 export function calibrate(calibration: Calibration, previous: Measurement | undefined, next: Measurement): Calibration {
   const counted = previous ? next.prompt - previous.prompt : 0;
   const estimated = previous ? next.estimate - previous.estimate : 0;
-  const isTelling = estimated > 0 && counted < estimated * MOST_ERROR && counted > estimated / MOST_ERROR;
+  const isStep = estimated > 0 && counted > estimated / MOST_ERROR && counted < estimated * MOST_ERROR + MOST_OVERHEAD;
+  const isTelling = isStep && counted < estimated * MOST_ERROR;
   const growth = isTelling
     ? { counted: calibration.counted * FADE + counted, estimated: calibration.estimated * FADE + estimated }
     : calibration;
@@ -39,6 +50,7 @@ export function calibrate(calibration: Calibration, previous: Measurement | unde
   return {
     counted: growth.counted,
     estimated: growth.estimated,
+    fit: isStep ? withStep(calibration.fit, estimated, counted) : calibration.fit,
     hidden: Math.max(0, Math.round(next.prompt - explained)),
   };
 }
@@ -73,12 +85,20 @@ export function readGauge({ calibration, measurement, replyEstimate }: Gauge, es
     };
   }
   const growth = estimate - measurement.estimate;
-  const isReplyCounted = replyEstimate !== undefined && measurement.reply !== undefined;
-  const added = isReplyCounted ? measurement.reply + (growth - replyEstimate) * scale : growth * scale;
-  const mostAdded = growth * (growth > 0 ? safeScale(calibration) : 1 / ESTIMATE_MARGIN);
+  const { slope, overhead } = growth > 0 ? lineOf(calibration.fit) : { slope: scale, overhead: 0 };
+  const { reply } = measurement;
+  const isReplyCounted = reply !== undefined && replyEstimate !== undefined && reply >= replyEstimate * LEAST_REPLY;
+  const added = isReplyCounted
+    ? reply + (growth - replyEstimate) * slope + overhead * OVERHEAD_AFTER_REPLY
+    : growth * slope + overhead;
+  const mostAdded = growth > 0 ? growth * safeScale(calibration) + overhead : growth / ESTIMATE_MARGIN;
   return {
     tokens: Math.max(0, Math.round(measurement.prompt + added)),
     atMost: Math.ceil(measurement.prompt + mostAdded),
     measured: true,
   };
 }
+
+/** The fill to compare with earlier ones. A measured reading includes the hidden tokens; an estimated one does not. */
+export const wholeFill = ({ tokens, measured }: Reading, { hidden }: Calibration): number =>
+  measured ? tokens : tokens + hidden;

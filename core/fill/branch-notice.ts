@@ -1,0 +1,10 @@
+import type { SessionState } from "../session/state.js";
+import { hasId } from "../transcript/ranges.js";
+
+/** The latest notice state of the current branch, including the part of it that a host's sliding window has left behind. */
+export function branchNotice({ notices, path, headers }: SessionState): SessionState["notices"][number] | undefined {
+  const parentOf = (id: number) => headers[id - 1]?.parent ?? 0;
+  const behind = new Set<number>();
+  for (let id = parentOf(path[0]?.[0] ?? 0); id > 0 && !behind.has(id); id = parentOf(id)) behind.add(id);
+  return notices.findLast(({ after }) => hasId(path, after) || behind.has(after));
+}

@@ -1,0 +1,55 @@
+import { type Digest, type Line, statusOf } from "../brief/index.js";
+import type { Language } from "./language.js";
+
+export interface OpenerFacts {
+  readonly sessionId: string;
+  readonly title: string | undefined;
+  readonly language: Language;
+  /** Whether the messages are in the archive, so that a new chat can look them up by number. */
+  readonly isArchived: boolean;
+}
+
+const STATUS_TOKENS = 250;
+
+const WORDING = {
+  en: {
+    intro: (title: string, id: string) => `Let's pick up our earlier chat${title} (session ${id}).`,
+    quoted: (title: string) => ` “${title}”`,
+    fetch: "Fetch its history with session_search before you rely on details. The (#N) below are its messages.",
+    mayFetch: "If you have session_search, fetch its history. Otherwise ask me for any details you need.",
+    goal: "Goal",
+    status: "Status",
+    open: "Still open",
+  },
+  de: {
+    intro: (title: string, id: string) => `Wir machen mit unserem früheren Chat${title} weiter (Sitzung ${id}).`,
+    quoted: (title: string) => ` „${title}“`,
+    fetch:
+      "Hol dir den Verlauf mit session_search, bevor du dich auf Einzelheiten verlässt. (#N) verweist auf die Nachrichten dort.",
+    mayFetch: "Falls du session_search hast, hol dir damit den Verlauf. Sonst frag mich nach fehlenden Einzelheiten.",
+    goal: "Ziel",
+    status: "Stand",
+    open: "Noch offen",
+  },
+};
+
+const oneLine = (text: string): string => text.replace(/\s+/g, " ").trim();
+
+/** A few lines to paste into a new chat. `digests` cover the conversation, oldest first. */
+export function formatOpener(
+  digests: readonly Digest[],
+  { sessionId, title, language, isArchived }: OpenerFacts,
+): string {
+  const wording = WORDING[language];
+  const { goal, status, open } = statusOf(digests, STATUS_TOKENS);
+  const show = ({ id, text }: Line) => oneLine(text) + (isArchived ? ` (#${id})` : "");
+  const section = (heading: string, lines: readonly Line[]) =>
+    lines.length > 0 ? [`${heading}:`, ...lines.map((line) => `- ${show(line)}`)] : [];
+  return [
+    wording.intro(title ? wording.quoted(oneLine(title)) : "", JSON.stringify(sessionId)),
+    isArchived ? wording.fetch : wording.mayFetch,
+    ...(goal ? [`${wording.goal}: ${show(goal)}`] : []),
+    ...section(wording.status, status),
+    ...section(wording.open, open),
+  ].join("\n");
+}

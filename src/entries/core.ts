@@ -1,0 +1,13 @@
+// For hosts that keep their own state: synchronous functions on plain data, with no engine and no store.
+import * as O from "fp-ts/Option";
+import { type Usage, readUsage as usageOf } from "../../core/fill/usage.js";
+
+export { compactionPoint } from "../../core/fill/compaction-point.js";
+export { estimateTokens } from "../../core/fill/estimate-tokens.js";
+export { type Fired, stepNotices } from "../../core/fill/notice-level.js";
+export { noticeText } from "../../core/fill/notice-text.js";
+export { brief } from "../brief.js";
+export type { Usage };
+
+/** One request's size from any provider's usage object, or undefined if it holds none. */
+export const readUsage = (usage: unknown): Usage | undefined => O.toUndefined(usageOf(usage));

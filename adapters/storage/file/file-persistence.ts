@@ -1,12 +1,13 @@
-import { closeSync, fdatasync, ftruncateSync, openSync, writeFileSync } from "node:fs";
-import { rename, rm, writeFile } from "node:fs/promises";
+import { closeSync, existsSync, fdatasync, ftruncateSync, openSync, writeFileSync } from "node:fs";
+import { rename, rm } from "node:fs/promises";
 import { promisify } from "node:util";
+import type { Change } from "../sqlite/change.js";
 import type { Persistence } from "../sqlite/journaled.js";
-import { encodeLine, type JournalPosition, journalStart } from "./journal-lines.js";
+import { decodeLines, encodeLine, type JournalPosition, journalStart } from "./journal-lines.js";
 import type { Lock } from "./lock.js";
-import { markOf } from "./read-saved.js";
+import { encodeChange, markOf } from "./record.js";
 import { digestOf, seal } from "./seal.js";
-import { privateFile, type StoreFiles, syncEntry } from "./store-files.js";
+import { privateFile, readFrom, type StoreFiles, syncEntry, writeDurably } from "./store-files.js";
 
 const sync = promisify(fdatasync);
 
@@ -22,7 +23,15 @@ export class FilePersistence implements Persistence {
     private end: JournalPosition,
   ) {}
 
-  async append(record: string): Promise<void> {
+  /** Clears away what a crash left: half a snapshot, half a line, or a journal that is spent. */
+  async tidy(): Promise<void> {
+    await rm(this.files.draft, { force: true });
+    if (this.end.offset > 0) this.journal = this.openJournal();
+    else await this.removeJournal();
+  }
+
+  async append(change: Change): Promise<void> {
+    const record = encodeChange(change);
     this.lock.assertHeld();
     if (this.end.offset === 0) await this.startJournal();
     await this.writeLine(record);
@@ -36,7 +45,7 @@ export class FilePersistence implements Persistence {
     seal(bytes, digest);
     this.lock.assertHeld();
     try {
-      await writeFile(draft, bytes, { mode: privateFile, flush: true });
+      await writeDurably(draft, bytes);
       this.lock.assertHeld();
       if (this.end.offset > 0) await this.writeLine(markOf(digest));
       else await this.removeJournal();
@@ -47,7 +56,19 @@ export class FilePersistence implements Persistence {
     }
     this.digest = digest;
     this.end = journalStart;
+    await syncEntry(snapshot);
     await this.removeJournal();
+  }
+
+  check(): string[] {
+    const { snapshot, journal } = this.files;
+    const image = readFrom(snapshot);
+    const { end } = decodeLines(journalStart, readFrom(journal, 0, this.end.offset) ?? Buffer.alloc(0));
+    const changed = (file: string) => `"${file}" is not as it was written.`;
+    return [
+      ...(image && digestOf(image) === this.digest ? [] : [changed(snapshot)]),
+      ...(end.checksum === this.end.checksum ? [] : [changed(journal)]),
+    ];
   }
 
   async close(): Promise<void> {
@@ -56,8 +77,9 @@ export class FilePersistence implements Persistence {
   }
 
   /** Deletes a journal that is spent, once the snapshot that took its place is sure to last. */
-  async removeJournal(): Promise<void> {
+  private async removeJournal(): Promise<void> {
     this.closeJournal();
+    if (!existsSync(this.files.journal)) return;
     await syncEntry(this.files.snapshot);
     await rm(this.files.journal, { force: true });
     await syncEntry(this.files.journal);

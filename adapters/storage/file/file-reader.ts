@@ -5,6 +5,7 @@ import type { Backend } from "../sqlite/connect.js";
 import { Tables } from "../sqlite/tables.js";
 import { type JournalPosition, journalStart } from "./journal-lines.js";
 import { openSnapshot, readJournal, type Snapshot } from "./read-saved.js";
+import { headerBytes } from "./seal.js";
 import { readFrom, type StoreFiles } from "./store-files.js";
 
 interface Copy extends Snapshot {
@@ -77,8 +78,8 @@ export class FileReader implements Backend {
 
   private replay(copy: Copy, journal: Buffer | undefined): Tables {
     try {
-      const { records, end } = readJournal(this.files, copy.digest, journal, copy.end);
-      for (const record of records) copy.tables.apply(JSON.parse(record));
+      const { changes, end } = readJournal(this.files, copy.digest, journal, copy.end);
+      for (const change of changes) copy.tables.apply(change);
       copy.end = end;
       return copy.tables;
     } catch (error) {
@@ -89,6 +90,8 @@ export class FileReader implements Backend {
 
   private version(): string {
     const stats = statSync(this.files.snapshot, { bigint: true, throwIfNoEntry: false });
-    return stats ? `${stats.ino} ${stats.size} ${stats.mtimeNs}` : "";
+    // The header has the checksum. The rest would not do alone: inodes are reused, and times are coarse.
+    const header = readFrom(this.files.snapshot, 0, headerBytes)?.toString("hex");
+    return `${stats?.ino} ${stats?.size} ${stats?.mtimeNs} ${header}`;
   }
 }

@@ -1,4 +1,3 @@
-import { rm } from "node:fs/promises";
 import type { SqlJsStatic } from "sql.js";
 import type { Connection } from "../../../core/ports/store.js";
 import { connectJournaled } from "../sqlite/journaled.js";
@@ -13,21 +12,20 @@ export async function openWriter(sqlJs: SqlJsStatic, files: StoreFiles): Promise
   await makeFolders(files.snapshot);
   const held = await lock(files);
   let driver: SqlJsDriver | undefined;
+  let persistence: FilePersistence | undefined;
   try {
     const image = readFrom(files.snapshot);
     const snapshot = image?.length ? openSnapshot(sqlJs, files, image) : undefined;
     driver = snapshot?.driver ?? SqlJsDriver.open(sqlJs, files.name);
-    const journal = readFrom(files.journal);
-    const { records, end } = readJournal(files, snapshot?.digest, journal);
+    const { changes, end } = readJournal(files, snapshot?.digest, readFrom(files.journal));
 
-    const persistence = new FilePersistence(files, held, snapshot?.digest ?? "", end);
-    await rm(files.draft, { force: true });
+    persistence = new FilePersistence(files, held, snapshot?.digest ?? "", end);
+    await persistence.tidy();
     if (!snapshot) await persistence.snapshot(driver.image());
-    else if (journal && end.offset === 0) await persistence.removeJournal();
-    return await connectJournaled(files.name, { driver, records, snapshotBytes: snapshot?.bytes ?? 0 }, persistence);
+    return await connectJournaled(files.name, { driver, changes, snapshotBytes: snapshot?.bytes ?? 0 }, persistence);
   } catch (error) {
     driver?.close();
-    await held.release();
+    await (persistence?.close() ?? held.release());
     throw error;
   }
 }

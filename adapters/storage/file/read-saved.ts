@@ -1,17 +1,11 @@
 import type { SqlJsStatic } from "sql.js";
 import { TidemarkError } from "../../tidemark-error.js";
+import type { Change } from "../sqlite/change.js";
 import { SqlJsDriver } from "../sqlite/sql-js-driver.js";
 import { decodeLines, type JournalPosition, journalStart } from "./journal-lines.js";
+import { decodeChanges, markOf } from "./record.js";
 import { digestOf, sealOf } from "./seal.js";
 import type { StoreFiles } from "./store-files.js";
-
-/**
- * The record that names a snapshot. A journal starts with that of the snapshot it continues. It gets that of the next
- * snapshot just before the two are swapped, so after a crash in between it is known to be spent, and not a stranger.
- */
-export const markOf = (digest: string): string => JSON.stringify({ snapshot: digest });
-const markStart = Buffer.from('{"snapshot":');
-const isMark = (record: Buffer): boolean => markStart.equals(record.subarray(0, markStart.length));
 
 export interface Snapshot {
   readonly driver: SqlJsDriver;
@@ -33,7 +27,7 @@ export function openSnapshot(sqlJs: SqlJsStatic, { name }: StoreFiles, image: Bu
 
 export interface JournalChanges {
   /** The changes that the snapshot lacks. */
-  readonly records: Iterable<string>;
+  readonly changes: Iterable<Change>;
   /** Where the journal goes on: at its start if it is empty or spent. */
   readonly end: JournalPosition;
 }
@@ -54,16 +48,13 @@ export function readJournal(
     );
   }
   const namesSnapshot = (record: Buffer | undefined) => digest !== undefined && record?.toString() === markOf(digest);
-  if (from.offset > 0 || records.length === 0 || namesSnapshot(records[0])) return { records: changes(records), end };
-  if (namesSnapshot(records.at(-1))) return { records: [], end: journalStart };
+  if (from.offset > 0 || records.length === 0 || namesSnapshot(records[0]))
+    return { changes: decodeChanges(records), end };
+  if (namesSnapshot(records.at(-1))) return { changes: [], end: journalStart };
   const why =
     digest === undefined ? "is missing or empty, but has a journal" : "has a journal from another database file";
   throw new TidemarkError(
     "STORE_DAMAGED",
     `${name} ${why}. Put the right file back, or give up the journal's writes by moving "${journal}" away.`,
   );
-}
-
-function* changes(records: readonly Buffer[]): Iterable<string> {
-  for (const record of records) if (!isMark(record)) yield record.toString();
 }

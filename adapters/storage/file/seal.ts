@@ -5,7 +5,7 @@ import { createHash } from "node:crypto";
 const changeCounter = 24;
 const versionValidFor = 92;
 const lastWriter = 96;
-const headerBytes = 100;
+export const headerBytes = 100;
 /** In place of the version of the SQLite that last wrote the file. */
 const sealed = 1;
 

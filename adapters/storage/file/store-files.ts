@@ -43,13 +43,13 @@ function ifPresent<Result>(read: () => Result): Result | undefined {
 }
 
 /** A file from `offset` on. Undefined if it is missing, or shorter than that. */
-export function readFrom(path: string, offset = 0): Buffer | undefined {
+export function readFrom(path: string, offset = 0, most = Number.POSITIVE_INFINITY): Buffer | undefined {
   const file = ifPresent(() => openSync(path, "r"));
   if (file === undefined) return undefined;
   try {
     const { size } = fstatSync(file);
     if (size < offset) return undefined;
-    const bytes = Buffer.allocUnsafeSlow(size - offset);
+    const bytes = Buffer.allocUnsafeSlow(Math.min(size - offset, most));
     let length = 0;
     for (let count = 1; count > 0 && length < bytes.length; length += count) {
       count = readSync(file, bytes, length, Math.min(bytes.length - length, 2 ** 30), offset + length);
@@ -57,6 +57,16 @@ export function readFrom(path: string, offset = 0): Buffer | undefined {
     return bytes.subarray(0, length);
   } finally {
     closeSync(file);
+  }
+}
+
+export async function writeDurably(path: string, bytes: Uint8Array): Promise<void> {
+  const file = await open(path, "w", privateFile);
+  try {
+    await file.writeFile(bytes);
+    await file.sync();
+  } finally {
+    await file.close();
   }
 }
 

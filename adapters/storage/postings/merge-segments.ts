@@ -10,6 +10,7 @@ export function mergeSegments(readers: readonly SegmentReader[], isLive: (source
     let hash = Number.POSITIVE_INFINITY;
     for (const reader of readers) if (reader.hash < hash) hash = reader.hash;
     if (hash === Number.POSITIVE_INFINITY) return writer.finish();
+    writer.startTerm(hash);
     for (const reader of readers) {
       if (reader.hash !== hash) continue;
       while (reader.nextPosting()) {
@@ -17,7 +18,7 @@ export function mergeSegments(readers: readonly SegmentReader[], isLive: (source
           source = reader.source;
           keeps = isLive(source);
         }
-        if (keeps) writer.add(hash, source, reader.id, reader.payload);
+        if (keeps) writer.add(source, reader.id, reader.payload);
       }
     }
   }

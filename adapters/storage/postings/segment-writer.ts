@@ -1,9 +1,8 @@
-/** Some of a segment's terms, in order of hash. */
-export type Block = [lastHash: number, bytes: Uint8Array];
-
 /** An immutable piece of one owner's index. */
 export interface Segment {
-  readonly blocks: readonly Block[];
+  readonly bytes: Uint8Array;
+  /** Where `bytes` may be cut into blocks of whole terms. */
+  readonly ends: readonly (readonly [lastHash: number, end: number])[];
   readonly postings: number;
   /** The length of its longest list. */
   readonly longest: number;
@@ -17,7 +16,7 @@ const blockBytes = 2048;
 const stepBytes = 40;
 
 /**
- * Packs postings, which must come in order of hash. A term is its hash in six bytes, its postings, and a zero.
+ * Packs terms, which must come in order of hash. A term is its hash in six bytes, its postings, and a zero.
  * A posting is up to three varints: a step, the source if it differs from the one before, and the payload.
  * The step is 1 + 4 * |id - the id before| + 2 if that difference is negative + 1 if a source follows.
  */
@@ -26,7 +25,8 @@ export class SegmentWriter {
   private bytes = new Uint8Array(4096);
   private length = 0;
   private blockStart = 0;
-  private hash = -1;
+  private lastHash = 0;
+  private hash = 0;
   private source = 0;
   private id = 0;
   private listed = 0;
@@ -35,9 +35,18 @@ export class SegmentWriter {
   private firstSource = Number.MAX_SAFE_INTEGER;
   private lastSource = 0;
 
-  add(hash: number, source: number, id: number, payload: number): void {
+  /** A term that gets no posting is left out. */
+  startTerm(hash: number): void {
+    this.endTerm();
+    this.endBlock(blockBytes);
+    this.hash = hash;
+    this.source = 0;
+    this.id = 0;
+  }
+
+  add(source: number, id: number, payload: number): void {
     if (this.length + stepBytes > this.bytes.length) this.grow();
-    if (hash !== this.hash) this.startTerm(hash);
+    if (this.listed === 0) this.writeHash();
     const distance = id - this.id;
     this.varint(1 + 4 * Math.abs(distance) + (distance < 0 ? 2 : 0) + (source === this.source ? 0 : 1));
     if (source !== this.source) this.startSource(source);
@@ -47,29 +56,29 @@ export class SegmentWriter {
   }
 
   finish(): Segment {
-    this.endTerm(1);
-    const blocks = this.ends.map(([hash, end], at): Block => [hash, this.bytes.subarray(this.ends[at - 1]?.[1], end)]);
-    const { postings, longest, firstSource, lastSource } = this;
-    return { blocks, postings, longest, firstSource, lastSource };
+    this.endTerm();
+    this.endBlock(1);
+    const { ends, postings, longest, firstSource, lastSource } = this;
+    return { bytes: this.bytes.slice(0, this.length), ends, postings, longest, firstSource, lastSource };
   }
 
-  private startTerm(hash: number): void {
-    this.endTerm(blockBytes);
-    this.threeBytes(Math.floor(hash / 2 ** 24));
-    this.threeBytes(hash >>> 0);
-    this.hash = hash;
-    this.source = 0;
-    this.id = 0;
+  private writeHash(): void {
+    this.threeBytes(Math.floor(this.hash / 2 ** 24));
+    this.threeBytes(this.hash >>> 0);
   }
 
-  private endTerm(fullAt: number): void {
+  private endTerm(): void {
     if (this.listed === 0) return;
     this.bytes[this.length++] = 0;
     this.postings += this.listed;
     this.longest = Math.max(this.longest, this.listed);
     this.listed = 0;
+    this.lastHash = this.hash;
+  }
+
+  private endBlock(fullAt: number): void {
     if (this.length - this.blockStart < fullAt) return;
-    this.ends.push([this.hash, this.length]);
+    this.ends.push([this.lastHash, this.length]);
     this.blockStart = this.length;
   }
 

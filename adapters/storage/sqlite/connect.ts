@@ -1,17 +1,20 @@
 import type { Connection } from "../../../core/ports/store.js";
 import { TidemarkError } from "../../tidemark-error.js";
 import { storeError } from "../store-error.js";
+import type { Write } from "./change.js";
 import type { Driver } from "./driver.js";
 import { ensureSchema } from "./schema.js";
-import { type Change, Tables } from "./tables.js";
+import { Tables } from "./tables.js";
 
 /** How one kind of SQLite store keeps its tables current and its writes durable. */
 export interface Backend {
   /** The subject of error messages, such as `The store "chats.db"`. */
   readonly name: string;
   tables(): Tables;
-  /** Makes the change if the tables accept it, and tells whether they did. */
-  write(change: Change): boolean | Promise<boolean>;
+  /** Tells whether the write changed anything. */
+  write(write: Write): boolean | Promise<boolean>;
+  /** Damage in what is saved, which the tables in memory would not show. */
+  check?(): Promise<string[]>;
   close(): void | Promise<void>;
 }
 
@@ -26,7 +29,7 @@ export function connect(backend: Backend): Connection {
       throw storeError(backend.name, error);
     }
   };
-  const write = (change: Change) => guard(() => backend.write(change));
+  const write = (request: Write) => guard(() => backend.write(request));
   return {
     append: ({ info, rows, index }) => write({ type: "append", info, rows, index }),
     put: async ({ owner, id }, rows) => void (await write({ type: "put", key: { owner, id }, rows })),
@@ -35,7 +38,13 @@ export function connect(backend: Backend): Connection {
     read: (key, kind, first, last) => guard(() => backend.tables().read(key, kind, first, last)),
     list: (filter) => guard(() => backend.tables().list(filter)),
     postings: (scope, terms) => guard(() => backend.tables().postings(scope, terms)),
-    check: () => guard(() => backend.tables().check()),
+    check: () =>
+      guard(async () =>
+        backend
+          .tables()
+          .check()
+          .concat((await backend.check?.()) ?? []),
+      ),
     close: () => (closing ??= guard(() => backend.close())),
   };
 }
@@ -44,10 +53,10 @@ export function connect(backend: Backend): Connection {
 export function connectDriver(name: string, driver: Driver, close: () => void = () => {}): Connection {
   ensureSchema(driver, name);
   const tables = new Tables(driver);
-  const write = (change: Change): boolean => {
-    if (!tables.accepts(change)) return false;
-    tables.apply(change);
-    return true;
+  const write = (request: Write): boolean => {
+    const change = tables.plan(request);
+    if (change) tables.apply(change);
+    return change !== undefined;
   };
   return connect({ name, tables: () => tables, write, close });
 }

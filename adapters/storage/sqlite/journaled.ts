@@ -1,15 +1,18 @@
 import type { Connection } from "../../../core/ports/store.js";
 import { messageOf, TidemarkError } from "../../tidemark-error.js";
+import { type Change, sizeOf, type Write } from "./change.js";
 import { connect } from "./connect.js";
 import type { SqlJsDriver } from "./sql-js-driver.js";
-import { type Change, Tables } from "./tables.js";
+import { Tables } from "./tables.js";
 
-/** Where a database in memory is kept: a snapshot, and the records written since. Calls never overlap. */
+/** Where a database in memory is kept: a snapshot, and the changes since. Calls never overlap. */
 export interface Persistence {
-  /** Adds a record (JSON on one line) to the journal, durably. If it rejects, the record is not there. */
-  append(record: string): Promise<void>;
+  /** Adds a change, which is plain cloneable data, to the journal, durably. If it rejects, the change is not there. */
+  append(change: Change): Promise<void>;
   /** Replaces the snapshot and empties the journal, both or neither. May write into `image`. */
   snapshot(image: Uint8Array): Promise<void>;
+  /** Where what is saved differs from what was written, a sentence each. */
+  check?(): string[];
   close(): Promise<void>;
 }
 
@@ -18,7 +21,7 @@ export interface Saved {
   /** Opened on the snapshot. */
   readonly driver: SqlJsDriver;
   readonly snapshotBytes: number;
-  readonly records: Iterable<string>;
+  readonly changes: Iterable<Change>;
 }
 
 /** A snapshot is due when the journal outgrows both this and the last one, so each write pays a constant share. */
@@ -27,17 +30,18 @@ const smallestJournal = 4_000_000;
 /** A connection that journals each change, then applies it. It takes over the driver and the persistence. */
 export async function connectJournaled(name: string, saved: Saved, persistence: Persistence): Promise<Connection> {
   const backend = new Journaled(name, saved.driver, persistence, saved.snapshotBytes);
-  await backend.recover(saved.records);
+  await backend.recover(saved.changes);
   return connect(backend);
 }
 
 class Journaled {
   private readonly current: Tables;
   private queue: Promise<unknown> = Promise.resolve();
-  private journalChars = 0;
+  private journalBytes = 0;
   private snapshotAt: number;
-  /** Whether the saved bytes hold something that must go: a removed session, or a record that could not be applied. */
+  /** Whether what is saved still has the bytes of a removed session. */
   private mustErase = false;
+  private hasUnapplied = false;
 
   constructor(
     readonly name: string,
@@ -49,11 +53,10 @@ class Journaled {
     this.snapshotAt = Math.max(smallestJournal, snapshotBytes);
   }
 
-  async recover(records: Iterable<string>): Promise<void> {
-    for (const record of records) {
-      const change: Change = JSON.parse(record);
+  async recover(changes: Iterable<Change>): Promise<void> {
+    for (const change of changes) {
       this.current.apply(change);
-      this.journalChars += record.length;
+      this.journalBytes += sizeOf(change);
       this.mustErase ||= change.type === "remove";
     }
     if (this.mustErase) await this.trySnapshot();
@@ -63,20 +66,24 @@ class Journaled {
     return this.current;
   }
 
-  write(change: Change): Promise<boolean> {
+  write(write: Write): Promise<boolean> {
     return this.inTurn(async () => {
-      const isAccepted = this.current.accepts(change);
-      if (isAccepted) await this.commit(change);
-      if (change.type === "remove") await this.erase();
-      else if (this.journalChars > this.snapshotAt) await this.trySnapshot();
-      return isAccepted;
+      const change = this.current.plan(write);
+      if (change) await this.commit(change);
+      if (write.type === "remove") await this.erase();
+      else if (this.journalBytes > this.snapshotAt) await this.trySnapshot();
+      return change !== undefined;
     });
+  }
+
+  check(): Promise<string[]> {
+    return this.inTurn(async () => this.persistence.check?.() ?? []);
   }
 
   close(): Promise<void> {
     return this.inTurn(async () => {
       try {
-        if (this.journalChars > 0) await this.snapshot();
+        if (this.journalBytes > 0) await this.snapshot();
       } catch (cause) {
         throw this.failure(cause, "is closed and has lost nothing, but its latest writes are only in its journal");
       } finally {
@@ -87,14 +94,15 @@ class Journaled {
   }
 
   private async commit(change: Change): Promise<void> {
-    const record = JSON.stringify(change);
-    await this.persistence.append(record);
-    this.journalChars += record.length;
+    // A journal must not go on after a change that was not applied: what follows was planned without it.
+    if (this.hasUnapplied) await this.snapshot();
+    await this.persistence.append(change);
+    this.journalBytes += sizeOf(change);
     try {
       this.current.apply(change);
       this.mustErase ||= change.type === "remove";
     } catch (error) {
-      this.mustErase = true;
+      this.hasUnapplied = true;
       await this.trySnapshot();
       throw error;
     }
@@ -113,7 +121,7 @@ class Journaled {
     try {
       await this.snapshot();
     } catch {
-      this.snapshotAt = this.journalChars + Math.max(smallestJournal, this.journalChars / 4);
+      this.snapshotAt = this.journalBytes + Math.max(smallestJournal, this.journalBytes / 4);
     }
   }
 
@@ -122,9 +130,10 @@ class Journaled {
     const image = this.driver.image();
     const bytes = image.length;
     await this.persistence.snapshot(image);
-    this.journalChars = 0;
+    this.journalBytes = 0;
     this.snapshotAt = Math.max(smallestJournal, bytes);
     this.mustErase = false;
+    this.hasUnapplied = false;
   }
 
   private failure(cause: unknown, what: string): TidemarkError {

@@ -1,5 +1,4 @@
-import type { IndexEntry, Postings } from "../../../core/ports/store.js";
-import { buildSegment } from "../postings/build-segment.js";
+import type { Postings } from "../../../core/ports/store.js";
 import { mergeSegments } from "../postings/merge-segments.js";
 import { SegmentReader } from "../postings/segment-reader.js";
 import type { Segment } from "../postings/segment-writer.js";
@@ -12,8 +11,6 @@ const fanout = 8;
 const lastTier = 6;
 /** Lists count this much more than postings towards a tier, so that none outgrows a 2 MB value. */
 const listWeight = 32;
-/** A large append is cut into segments of this many entries. */
-const segmentEntries = 4096;
 
 const tierOf = ({ postings, longest }: Segment): number =>
   Math.min(lastTier, Math.floor((31 - Math.clz32(Math.max(postings, longest * listWeight))) / Math.log2(fanout)));
@@ -32,9 +29,9 @@ export class OwnerIndex {
     private readonly owner: string,
   ) {}
 
-  add(source: number, entries: readonly IndexEntry[]): void {
-    for (let start = 0; start < entries.length; start += segmentEntries) {
-      let tier = this.insert(buildSegment(source, entries.slice(start, start + segmentEntries)));
+  add(segments: readonly Segment[]): void {
+    for (const segment of segments) {
+      let tier = this.insert(segment);
       while (tier < lastTier) {
         const peers = this.segments("tier = ?", tier);
         if (peers.length < fanout) break;
@@ -118,8 +115,11 @@ export class OwnerIndex {
     const live = new Map<number, boolean>();
     const isLive = (source: number): boolean => {
       const sql = "SELECT 1 FROM tidemark_sessions WHERE owner = ? AND source = ?";
-      if (!live.has(source)) live.set(source, this.driver.query(sql, this.owner, source).length > 0);
-      return live.get(source) === true;
+      const known = live.get(source);
+      if (known !== undefined) return known;
+      const found = this.driver.query(sql, this.owner, source).length > 0;
+      live.set(source, found);
+      return found;
     };
     const readers = segments.map((segment) => this.read(segment));
     for (const segment of segments) this.drop(segment);
@@ -130,16 +130,26 @@ export class OwnerIndex {
   private insert(segment: Segment): number {
     if (segment.postings === 0) return lastTier;
     const tier = tierOf(segment);
-    const [[id]] = this.driver.query(
-      `INSERT INTO tidemark_segments (owner, tier, postings, first_source, last_source)
-       VALUES (?, ?, ?, ?, ?) RETURNING segment`,
+    const id = (this.driver.query<[number | null]>("SELECT max(segment) FROM tidemark_segments")[0]?.[0] ?? 0) + 1;
+    this.driver.query(
+      "INSERT INTO tidemark_segments VALUES (?, ?, ?, ?, ?, ?, 0)",
+      id,
       this.owner,
       tier,
       segment.postings,
       segment.firstSource,
       segment.lastSource,
-    ) as [[number]];
-    for (const block of segment.blocks) this.driver.query("INSERT INTO tidemark_blocks VALUES (?, ?, ?)", id, ...block);
+    );
+    let start = 0;
+    for (const [lastHash, end] of segment.ends) {
+      this.driver.query(
+        "INSERT INTO tidemark_blocks VALUES (?, ?, ?)",
+        id,
+        lastHash,
+        segment.bytes.subarray(start, end),
+      );
+      start = end;
+    }
     return tier;
   }
 

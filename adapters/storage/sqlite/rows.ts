@@ -6,12 +6,16 @@ const partChars = 500_000;
 /** Starts each part but the first, because drivers drop a BOM at the start of a value. */
 const continued = "+";
 
+/** Writes rows in place of any with the same kind and id. */
 export function writeRows(driver: Driver, session: number, rows: readonly Row[]): void {
-  for (const { kind, id, body } of rows) {
-    const parts = split(body);
-    const insert = "INSERT INTO tidemark_rows VALUES (?, ?, ?, ?, ?) ON CONFLICT DO NOTHING";
-    driver.query("DELETE FROM tidemark_rows WHERE session = ? AND kind = ? AND id = ?", session, kind, id);
-    for (const [part, text] of parts.entries()) driver.query(insert, session, kind, id, part, text);
+  for (const { kind, first, bodies } of runsOf(rows)) {
+    const clear = "DELETE FROM tidemark_rows WHERE session = ? AND kind = ? AND id BETWEEN ? AND ?";
+    driver.query(clear, session, kind, first, first + bodies.length - 1);
+    for (const [at, body] of bodies.entries()) {
+      for (const [part, text] of split(body).entries()) {
+        driver.query("INSERT INTO tidemark_rows VALUES (?, ?, ?, ?, ?)", session, kind, first + at, part, text);
+      }
+    }
   }
 }
 
@@ -30,6 +34,17 @@ export function readRows(driver: Driver, session: number, kind: string, first: n
     else rows.push({ kind, id, body });
   }
   return rows;
+}
+
+/** Rows of one kind with consecutive ids, for which one statement makes room. */
+function runsOf(rows: readonly Row[]): { kind: string; first: number; bodies: string[] }[] {
+  const runs: ReturnType<typeof runsOf> = [];
+  for (const { kind, id, body } of rows) {
+    const run = runs.at(-1);
+    if (run?.kind === kind && run.first + run.bodies.length === id) run.bodies.push(body);
+    else runs.push({ kind, first: id, bodies: [body] });
+  }
+  return runs;
 }
 
 function split(body: string): string[] {

@@ -68,7 +68,8 @@ export class SqlJsDriver implements Driver {
 
   /** Rebuilds every page. Deleting zeroes a row, but not the copies it left behind when SQLite moved it. */
   scrub(): void {
-    this.database.exec("VACUUM");
+    // In memory, this rollback journal would grow the WebAssembly heap by the size of the database, for good.
+    this.database.exec("PRAGMA journal_mode = DELETE; VACUUM; PRAGMA journal_mode = MEMORY");
   }
 
   image(): Uint8Array {

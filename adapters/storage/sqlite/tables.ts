@@ -1,23 +1,11 @@
-import type {
-  Append,
-  IndexEntry,
-  OwnerScope,
-  Postings,
-  Row,
-  SessionInfo,
-  SessionKey,
-} from "../../../core/ports/store.js";
+import type { OwnerScope, Postings, Row, SessionInfo, SessionKey } from "../../../core/ports/store.js";
+import { buildSegments } from "../postings/build-segments.js";
+import type { Segment } from "../postings/segment-writer.js";
+import type { Change, Write } from "./change.js";
 import { type Driver, quote } from "./driver.js";
 import { findDamage } from "./find-damage.js";
 import { OwnerIndex } from "./owner-index.js";
 import { readRows, writeRows } from "./rows.js";
-
-/** A write as data, so that it can be journaled before it is applied. Part of the stored format. */
-export type Change =
-  | ({ readonly type: "append" } & Append)
-  | { readonly type: "put"; readonly key: SessionKey; readonly rows: readonly Row[] }
-  | { readonly type: "reindex"; readonly key: SessionKey; readonly index: readonly IndexEntry[] }
-  | { readonly type: "remove"; readonly scope: OwnerScope };
 
 type Stored = [session: number, source: number, revision: number];
 
@@ -25,22 +13,35 @@ type Stored = [session: number, source: number, revision: number];
 export class Tables {
   constructor(private readonly driver: Driver) {}
 
-  /** False for an append whose revision does not follow, and for a removal that matches nothing. */
-  accepts(change: Change): boolean {
-    if (change.type === "append") return change.info.revision === (this.find(change.info)?.[2] ?? 0) + 1;
-    return change.type !== "remove" || this.select("1", change.scope).length > 0;
+  /** The change that a write makes: none for an append whose revision does not follow, or a removal of nothing. */
+  plan(write: Write): Change | undefined {
+    switch (write.type) {
+      case "append": {
+        const { type, info, rows, index } = write;
+        const [, source = this.nextSource(info), revision = 0] = this.find(info) ?? [];
+        return info.revision === revision + 1
+          ? { type, info, rows, segments: buildSegments(source, index) }
+          : undefined;
+      }
+      case "reindex":
+        return { type: write.type, key: write.key, segments: buildSegments(this.nextSource(write.key), write.index) };
+      case "put":
+        return write;
+      case "remove":
+        return this.select("1", write.scope).length > 0 ? write : undefined;
+    }
   }
 
-  /** Makes a change that `accepts` has passed, in one transaction. */
+  /** Makes a change, in one transaction. The tables must be as they were when it was planned. */
   apply(change: Change): void {
     this.driver.transaction(() => {
       switch (change.type) {
         case "append":
-          return this.append(change);
+          return this.append(change.info, change.rows, change.segments);
         case "put":
           return writeRows(this.driver, this.findOrCreate(change.key)[0], change.rows);
         case "reindex":
-          return this.reindex(change.key, change.index);
+          return this.reindex(change.key, change.segments);
         case "remove":
           return this.remove(change.scope);
       }
@@ -65,20 +66,20 @@ export class Tables {
     return findDamage(this.driver);
   }
 
-  private append({ info, rows, index }: Append): void {
-    const [session, source] = this.findOrCreate(info);
+  private append(info: SessionInfo, rows: readonly Row[], segments: readonly Segment[]): void {
+    const [session] = this.findOrCreate(info);
     const sql = "UPDATE tidemark_sessions SET revision = ?, info = ? WHERE session = ?";
     this.driver.query(sql, info.revision, JSON.stringify(info), session);
     writeRows(this.driver, session, rows);
-    this.index(info).add(source, index);
+    this.index(info).add(segments);
   }
 
-  private reindex(key: SessionKey, entries: readonly IndexEntry[]): void {
-    const [session, retired] = this.findOrCreate(key);
+  private reindex(key: SessionKey, segments: readonly Segment[]): void {
     const source = this.nextSource(key);
+    const [session, retired] = this.findOrCreate(key);
     this.driver.query("UPDATE tidemark_sessions SET source = ? WHERE session = ?", source, session);
     this.index(key).retire(retired);
-    this.index(key).add(source, entries);
+    this.index(key).add(segments);
   }
 
   private remove(scope: OwnerScope): void {

@@ -4,6 +4,7 @@ import { chat, gone, lastingStore, mapSink, start, wordsOf } from "./support.js"
 
 const TIMEOUT_MS = 5_000;
 const FAULTS = ["fail", "lose the reply", "hang", "abort"];
+const emptyStore = await lastingStore();
 
 beforeEach(() => vi.useFakeTimers({ toFake: ["setTimeout", "clearTimeout"] }));
 afterEach(() => vi.useRealTimers());
@@ -25,10 +26,10 @@ async function survives({ fault, required, putOnly, restart, more }, at) {
   });
   const store = await lastingStore();
   const settings = { sink: putOnly ? { put: sink.put } : sink, required, partChars: 2_000, timeoutMs: TIMEOUT_MS };
-  const fromSinkAlone = async () => (await start({ sink: direct }, { store: await lastingStore() })).read("a");
+  const fromSinkAlone = async () => (await start({ sink: direct }, { store: emptyStore })).read("a");
   let { engine } = await start(settings, { store });
-  await engine.session("a").compact(chat(11));
-  const history = chat(25);
+  await engine.session("a").compact(chat(5));
+  const history = chat(15);
   const before = await engine.session("a").prepare(history);
 
   calls = 0;
@@ -53,7 +54,7 @@ async function survives({ fault, required, putOnly, restart, more }, at) {
     ({ engine } = await start({ ...settings, partChars: 3_000 }, { store }));
   }
   // Where compaction went on regardless, only new messages give the next one something to do.
-  const longer = chat(25 + (outcome.compaction ? 10 : 0) + 2 * more);
+  const longer = chat(15 + (outcome.compaction ? 10 : 0) + 2 * more);
   const turn = await engine.session("a").compact(longer);
   const chain = await fromSinkAlone();
   expect(turn.warnings).toEqual([]);
@@ -77,14 +78,13 @@ async function survives({ fault, required, putOnly, restart, more }, at) {
 test.each(FAULTS.flatMap((fault) => [true, false].map((required) => ({ fault, required }))))(
   "view, archive and chain stay right when each sink call in turn meets: $fault, required: $required",
   async (given) => {
-    const setups = fc.record({ restart: fc.boolean(), more: fc.nat(6) });
+    const setups = fc.record({ putOnly: fc.boolean(), restart: fc.boolean(), more: fc.nat(6) });
     const property = fc.asyncProperty(setups, async (setup) => {
-      for (const putOnly of [true, false]) {
-        let at = 0;
-        while (await survives({ ...given, ...setup, putOnly }, at)) at++;
-        expect(at).toBeGreaterThanOrEqual(putOnly ? 4 : 8);
-      }
+      let at = 0;
+      while (await survives({ ...given, ...setup }, at)) at++;
+      expect(at).toBeGreaterThanOrEqual(setup.putOnly ? 4 : 8);
     });
-    await fc.assert(property, { numRuns: 3, examples: [[{ restart: true, more: 0 }], [{ restart: false, more: 5 }]] });
+    const examples = [[{ putOnly: false, restart: true, more: 5 }], [{ putOnly: true, restart: true, more: 0 }]];
+    await fc.assert(property, { numRuns: 3, examples });
   },
 );

@@ -134,6 +134,22 @@ describe("a family of sessions", () => {
     expect(await engines[0].read("d")).toMatchObject({ rootId: "root", problems: [] });
   });
 
+  test("repairs the head when a slow write of it lands on another engine's newer one", async () => {
+    const store = await lastingStore();
+    let meanwhile = () => other.engine.session("c", { parent: "root" }).compact(chat(21, "c"));
+    const { sink, direct } = mapSink(async (_method, run, block) => {
+      if (block.kind === "head") {
+        const overtake = meanwhile;
+        meanwhile = undefined;
+        await overtake?.();
+      }
+      return run();
+    });
+    const [slow, other] = [await start({ sink }, { store }), await start({ sink }, { store })];
+    await slow.engine.session("b", { parent: "root" }).compact(chat(21, "b"));
+    expect(sessionsOf(await (await start({ sink: direct })).read("root"))).toEqual(["b", "c"]);
+  });
+
   test("continues a chain that only the sink knows", async () => {
     const { sink } = mapSink();
     await (await start({ sink })).engine.session("a").compact(chat(21));

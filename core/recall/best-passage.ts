@@ -17,6 +17,8 @@ export interface Span {
 export interface Passage extends Span {
   /** What the text earns for holding the query's words close together, or exactly as they were asked for. */
   readonly bonus: number;
+  /** Whether it is the whole query, word for word. */
+  readonly isExact: boolean;
 }
 
 /** The place where `text` matches best. Linear in the text, whatever the query. */
@@ -53,7 +55,7 @@ export function bestPassage(text: string, query: Query, weights: ReadonlyMap<str
 
   const all = [...weights.values()].reduce((sum, value) => sum + value, 0);
   const exact = exactEnd >= 0 && query.words.length > 1 ? EXACT * all : 0;
-  return { start: best.start, end: best.end, bonus: TOGETHER * Math.max(0, best.weight - best.alone) + exact };
+  return { start: best.start, end: best.end, bonus: TOGETHER * Math.max(0, best.weight - best.alone) + exact, isExact: exact > 0 };
 }
 
 /** Takes a text's words one by one, and says when they have just spelled `phrase` (Knuth, Morris and Pratt). */

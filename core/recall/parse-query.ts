@@ -46,7 +46,7 @@ export function parseQuery(text: unknown): E.Either<Problem, Query> {
 }
 
 /** A text as phrases are compared: whatever its case, its spacing and the shape of its apostrophes. */
-const plain = (text: string): string =>
+export const plain = (text: string): string =>
   text
     .replaceAll(FILLER, "")
     .toLowerCase()

@@ -42,6 +42,8 @@ export interface Ranking {
   readonly weights: ReadonlyMap<string, number>;
   /** The best `count` candidates, best first. Ties go to the later message. */
   best(count: number): Candidate[];
+  /** The best of those that seem to hold the whole query as a phrase. Only their texts can tell. */
+  likelyExact(count: number): Candidate[];
 }
 
 /**
@@ -52,6 +54,7 @@ export function rank(query: Query, postings: readonly (readonly Postings[])[], o
   const { sessions, size, typicalLength } = layOut(postings);
   const scores = new Float64Array(size);
   const matches = new Uint16Array(size);
+  const inOrder = new Uint16Array(size);
   const isNamed = new Uint8Array(size);
   // What the current term has given to each slot so far; `givenBy` tells it from what earlier terms gave.
   const given = new Float32Array(size);
@@ -67,7 +70,7 @@ export function rank(query: Query, postings: readonly (readonly Postings[])[], o
       options.total,
     );
     weights.set(term, weight);
-    const follower = next === undefined ? -1 : followerBits(next);
+    const follower = next === undefined ? 0 : followerBits(next);
     const give = (slot: number, score: number) => {
       const earlier = givenBy[slot] === index + 1 ? (given[slot] ?? 0) : 0;
       if (score <= earlier) return;
@@ -82,8 +85,9 @@ export function rank(query: Query, postings: readonly (readonly Postings[])[], o
         const payload = payloads[at] ?? 0;
         const slot = zero + id;
         const gain = gains[lengthClassIn(payload) * 9 + countIn(payload)] ?? 0;
-        // On a fixed grid sums are exact, so the order in which a store returns postings cannot change them.
-        const score = weight * gain * ((payload & follower) === follower ? IN_ORDER : 1);
+        const isFollowed = (payload & follower) === follower;
+        if (isFollowed) inOrder[slot] = (inOrder[slot] ?? 0) + 1;
+        const score = weight * gain * (isFollowed && follower !== 0 ? IN_ORDER : 1);
         give(slot, onGrid(score));
         const isWanted = id < 0 ? include !== "messages" : include !== "summaries";
         if (isWanted && (!roles || (id > 0 && roles.includes(roleIn(payload)))))
@@ -97,26 +101,25 @@ export function rank(query: Query, postings: readonly (readonly Postings[])[], o
   }
 
   const least = options.fullest ? matches.reduce((most, count) => Math.max(most, count), 1) : 1;
-  return {
-    weights,
-    best(count) {
-      let kept: Candidate[] = [];
-      let floor = -1;
-      const trim = () => kept.sort((a, b) => b.score - a.score).slice(0, count);
-      for (const [sessionId, { zero, first, last }] of sessions) {
-        for (let id = last; id >= first; id--) {
-          if ((matches[zero + id] ?? 0) < least) continue;
-          const score = (scores[zero + id] ?? 0) * (isNamed[zero + id] ? NAMED_SPEAKER : 1);
-          if (score <= floor || kept.push({ sessionId, id, score }) < 2 * count) continue;
-          kept = trim();
-          floor = kept.at(-1)?.score ?? floor;
-        }
+  const select = (count: number, leastInOrder: number): Candidate[] => {
+    let kept: Candidate[] = [];
+    let floor = -1;
+    const trim = () => kept.sort((a, b) => b.score - a.score).slice(0, count);
+    for (const [sessionId, { zero, first, last }] of sessions) {
+      for (let slot = zero + last; slot >= zero + first; slot--) {
+        if ((matches[slot] ?? 0) < least || (inOrder[slot] ?? 0) < leastInOrder) continue;
+        const score = (scores[slot] ?? 0) * (isNamed[slot] ? NAMED_SPEAKER : 1);
+        if (score <= floor || kept.push({ sessionId, id: slot - zero, score }) < 2 * count) continue;
+        kept = trim();
+        floor = kept.at(-1)?.score ?? floor;
       }
-      return trim();
-    },
+    }
+    return trim();
   };
+  return { weights, best: (count) => select(count, 0), likelyExact: (count) => select(count, query.terms.length) };
 }
 
+/** On a fixed grid sums are exact, so the order in which a store returns postings cannot change them. */
 const onGrid = (score: number): number => Math.ceil(score * 65_536) / 65_536;
 
 /** BM25's inverse document frequency. Rounded, because runtimes may differ in the last digit of a logarithm. */

@@ -3,9 +3,10 @@ import type { SummaryNode } from "../../core/compaction/graph.js";
 import type { OwnerScope, Postings, Row, SessionInfo, SessionKey } from "../../core/ports/store.js";
 import type { LogEntry } from "../../core/session/log.js";
 import { emptyState, type SessionState } from "../../core/session/state.js";
+import { isFields, parseJson } from "../../core/transcript/json.js";
 import { toRanges } from "../../core/transcript/ranges.js";
 import type { Runtime } from "../engine/runtime.js";
-import { type StoredMessage, storedMessage } from "./stored-message.js";
+import { type MessageRow, type StoredMessage, storedMessage } from "./stored-message.js";
 
 /**
  * Read access to the archive from one session. It reaches that session and the others of its owner, and nothing else:
@@ -37,9 +38,9 @@ export class Archive {
 
   async messages(sessionId: string, first: number, last = first): Promise<StoredMessage[]> {
     const rows = await this.rows(sessionId, "message", first, last);
-    return rows.map(({ id, body }) => {
-      const row = JSON.parse(body);
-      return storedMessage(id, row, this.runtime.formats.get(row.format));
+    return rows.map((stored) => {
+      const row = parse<MessageRow>(sessionId, stored);
+      return storedMessage(stored.id, row, this.runtime.formats.get(row.format));
     });
   }
 
@@ -50,7 +51,7 @@ export class Archive {
   }
 
   async summaries(sessionId: string, first: number, last = first): Promise<SummaryNode[]> {
-    return (await this.rows(sessionId, "summary", first, last)).map(({ body }) => JSON.parse(body));
+    return (await this.rows(sessionId, "summary", first, last)).map((row) => parse(sessionId, row));
   }
 
   /** The summary nodes with these ids, in the order given. All must exist. */
@@ -66,7 +67,7 @@ export class Archive {
   }
 
   async log(sessionId: string): Promise<LogEntry[]> {
-    return (await this.rows(sessionId, "log", 1, Number.MAX_SAFE_INTEGER)).map(({ body }) => JSON.parse(body));
+    return (await this.rows(sessionId, "log", 1, Number.MAX_SAFE_INTEGER)).map((row) => parse(sessionId, row));
   }
 
   async rows(sessionId: string, kind: string, first: number, last: number): Promise<Row[]> {
@@ -91,4 +92,13 @@ export const byRecency = (sessions: readonly SessionInfo[]): SessionInfo[] =>
 function whole<Item>(items: Item[], count: number, what: string): Item[] {
   if (items.length === count) return items;
   throw new TidemarkError("STORE_DAMAGED", `${what} are missing from the store. Run "tidemark doctor" on it.`);
+}
+
+function parse<Body>(sessionId: string, { kind, id, body }: Row): Body {
+  const value = parseJson(body);
+  if (isFields(value)) return value as Body;
+  throw new TidemarkError(
+    "STORE_DAMAGED",
+    `The ${kind} row ${id} of session "${sessionId}" is unreadable. Run "tidemark doctor" on the store.`,
+  );
 }

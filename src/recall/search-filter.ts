@@ -5,7 +5,8 @@ import type { Archived } from "./archived.js";
 export interface SearchFilter {
   /** Default: every session within reach. */
   readonly sessionId?: string | undefined;
-  readonly excludedSessions?: readonly string[] | undefined;
+  /** Rules out particular sessions, messages (positive ids) or summaries (negative ids). */
+  readonly admits?: ((sessionId: string, id: number) => boolean) | undefined;
   /** Default: messages. */
   readonly include?: "messages" | "summaries" | "all" | undefined;
   /** Summaries have no role, so this leaves them out. */
@@ -21,10 +22,10 @@ export const isInPeriod = (at: number, { from = -Infinity, to = Infinity }: Sear
   from <= at && at <= to;
 
 export function passes(item: Archived, filter: SearchFilter): boolean {
-  const { sessionId = item.sessionId, include = "messages", excludedSessions, roles, source } = filter;
+  const { sessionId = item.sessionId, include = "messages", admits, roles, source } = filter;
   return (
     sessionId === item.sessionId &&
-    !excludedSessions?.includes(item.sessionId) &&
+    admits?.(item.sessionId, item.id) !== false &&
     include !== (item.id < 0 ? "messages" : "summaries") &&
     (!roles || roles.some((role) => role === item.role)) &&
     (source === undefined || item.sources.includes(source)) &&

@@ -1,6 +1,8 @@
 import { orThrow } from "../../adapters/tidemark-error.js";
-import { bestPassage, type Span } from "../../core/recall/best-passage.js";
-import { hasPhrases, parseQuery } from "../../core/recall/parse-query.js";
+import { bestPassage, type Passage, type Span } from "../../core/recall/best-passage.js";
+import type { Postings } from "../../core/ports/store.js";
+import { eachTerm } from "../../core/recall/each-term.js";
+import { hasPhrases, parseQuery, type Query } from "../../core/recall/parse-query.js";
 import { type Candidate, type Ranking, rank } from "../../core/recall/rank.js";
 import type { Header } from "../../core/session/log.js";
 import type { Archive } from "../archive/archive.js";
@@ -17,8 +19,6 @@ export interface TextSearch extends SearchFilter {
   readonly order?: "relevance" | "newest" | "oldest" | undefined;
   /** Whether what the query puts in double quotes has to be in every hit. */
   readonly requirePhrases?: boolean | undefined;
-  /** The most hits from one session. */
-  readonly perSession?: number | undefined;
 }
 
 export interface Found extends Archived {
@@ -29,7 +29,7 @@ export interface Found extends Archived {
 
 /** Full-text search: the index proposes, and the texts of the best candidates decide. */
 export async function searchText(archive: Archive, search: TextSearch): Promise<Found[]> {
-  const { limit, order = "relevance", include = "messages", perSession = Infinity } = search;
+  const { limit, order = "relevance", include = "messages" } = search;
   const query = orThrow(parseQuery(search.query));
   if (query.terms.length === 0 || limit === 0) return [];
   const terms = query.terms.map(({ term }) => term);
@@ -38,45 +38,54 @@ export async function searchText(archive: Archive, search: TextSearch): Promise<
     archive.postings(terms, search.sessionId),
   ]);
   const total = sessions.reduce((sum, { messages }) => sum + messages, 0);
-  const isExact = Boolean(search.requirePhrases) && query.phrases.length > 0;
+  const isQuoted = Boolean(search.requirePhrases) && query.phrases.length > 0;
   const ranking = rank(query, postings, {
     total,
     include,
     roles: search.roles,
-    fullest: order !== "relevance" && !isExact,
+    fullest: order !== "relevance" && !isQuoted,
   });
 
-  const reread = order === "relevance" && query.words.length > 1 ? REREAD : 0;
   const timeOf = clockOf(archive);
   const isTimed = search.from !== undefined || search.to !== undefined;
-  const mayHoldPhrases = isExact ? holdersOfPhrases() : undefined;
-  const taken = new Map<string, number>();
-  const found: Found[] = [];
-  const wanted = Math.max(limit, reread);
-  for (const candidate of order === "relevance" ? byScore(ranking, wanted) : await byTime(ranking, order, timeOf)) {
-    const { sessionId, id } = candidate;
-    if (search.excludedSessions?.includes(sessionId) || mayHoldPhrases?.(candidate) === false) continue;
-    if (found.length >= reread && (taken.get(sessionId) ?? 0) >= perSession) continue;
-    if (isTimed && !isInPeriod(await timeOf(candidate), search)) continue;
+  const mayHoldPhrases = isQuoted ? phraseSieve(query, postings) : undefined;
+  const read = async (candidate: Candidate) => {
+    const { sessionId, id, score } = candidate;
+    if (search.admits?.(sessionId, id) === false || mayHoldPhrases?.(candidate) === false) return undefined;
+    if (isTimed && !isInPeriod(await timeOf(candidate), search)) return undefined;
     const item = await loadArchived(archive, sessionId, id);
-    if (!item || !passes(item, search) || (isExact && !hasPhrases(item.searchable, query))) continue;
-    const { bonus, ...span } = bestPassage(item.searchable, query, ranking.weights);
-    found.push({ ...item, span, score: candidate.score + (found.length < reread ? bonus : 0) });
-    const count = (taken.get(sessionId) ?? 0) + 1;
-    taken.set(sessionId, count);
-    if (found.length >= wanted && capped(found, perSession).length >= limit) break;
-  }
-  if (order === "relevance") found.sort((a, b) => b.score - a.score);
-  return capped(found, perSession).slice(0, limit);
+    if (!item || !passes(item, search) || (isQuoted && !hasPhrases(item.searchable, query))) return undefined;
+    return { ...item, score, span: bestPassage(item.searchable, query, ranking.weights) };
+  };
 
-  /** Tells from the index alone what may hold the phrases, so that the rest need not be read. */
-  function holdersOfPhrases(): (candidate: Candidate) => boolean {
-    const quoted = new Set(orThrow(parseQuery(query.phrases.join(" "))).words);
-    const holders = postings
-      .filter((_, index) => quoted.has(terms[index] ?? ""))
-      .map((lists) => new Set(lists.flatMap(({ sessionId, ids }) => ids.map((id) => `${id} ${sessionId}`))));
-    return ({ sessionId, id }) => holders.every((holder) => holder.has(`${id} ${sessionId}`));
+  const reread = order === "relevance" && query.words.length > 1 ? REREAD : 0;
+  const wanted = Math.max(limit, reread);
+  const found = new Map<string, Found & { span: Passage }>();
+  // However many texts scatter the same words, those with the exact phrase get a place.
+  for (const candidate of reread > 0 ? ranking.likelyExact(2 * reread) : []) {
+    const hit = found.size < reread ? await read(candidate) : undefined;
+    if (hit?.span.isExact) found.set(nameOf(hit), hit);
   }
+  for (const candidate of order === "relevance" ? byScore(ranking, wanted) : await byTime(ranking, order, timeOf)) {
+    if (found.size >= wanted) break;
+    const hit = found.has(nameOf(candidate)) ? undefined : await read(candidate);
+    if (hit) found.set(nameOf(hit), hit);
+  }
+  const hits = [...found.values()];
+  const best = hits.slice(0, reread).map((hit) => ({ ...hit, score: hit.score + hit.span.bonus }));
+  return [...best.sort((a, b) => b.score - a.score), ...hits.slice(reread)].slice(0, limit);
+}
+
+const nameOf = ({ sessionId, id }: Pick<Candidate, "sessionId" | "id">): string => `${id} ${sessionId}`;
+
+/** Tells from the index alone what may hold the query's phrases, so that the rest need not be read. */
+function phraseSieve(query: Query, postings: readonly (readonly Postings[])[]): (candidate: Candidate) => boolean {
+  const quoted = new Set<string>();
+  eachTerm(query.phrases.join(" "), (term, _start, _end, isCompound) => isCompound || quoted.add(term));
+  const holders = postings
+    .filter((_, index) => quoted.has(query.terms[index]?.term ?? ""))
+    .map((lists) => new Set(lists.flatMap(({ sessionId, ids }) => ids.map((id) => nameOf({ sessionId, id })))));
+  return (candidate) => holders.every((holder) => holder.has(nameOf(candidate)));
 }
 
 /** All candidates, best first, sorted only as far as they are taken. */
@@ -105,13 +114,4 @@ function clockOf(archive: Archive): Clock {
     if (!headers.has(sessionId)) headers.set(sessionId, (await archive.state(sessionId)).headers);
     return headers.get(sessionId)?.[id - 1]?.at ?? 0;
   };
-}
-
-function capped(found: readonly Found[], perSession: number): readonly Found[] {
-  if (perSession === Infinity) return found;
-  const taken = new Map<string, number>();
-  return found.filter(({ sessionId }) => {
-    taken.set(sessionId, (taken.get(sessionId) ?? 0) + 1);
-    return (taken.get(sessionId) ?? 0) <= perSession;
-  });
 }

@@ -1,4 +1,34 @@
 import type { Tool } from "../../core/ports/recall.js";
+import { defaultToolNames, type ToolName, toolNames } from "../../core/recall/tool-names.js";
 import type { SessionContext } from "../engine/session-context.js";
+import type { ToolFactory } from "./define-tool.js";
+import { lcmDescribe } from "./lcm-describe.js";
+import { lcmDoctor } from "./lcm-doctor.js";
+import { lcmExpand } from "./lcm-expand.js";
+import { lcmExpandQuery } from "./lcm-expand-query.js";
+import { lcmGrep } from "./lcm-grep.js";
+import { lcmInspect } from "./lcm-inspect.js";
+import { lcmLoadSession } from "./lcm-load-session.js";
+import { lcmRecall } from "./lcm-recall.js";
+import { lcmStatus } from "./lcm-status.js";
+import { sessionSearch } from "./session-search.js";
 
-export const toolsFor = (_context: SessionContext): Tool[] => [];
+const factories: Readonly<Record<ToolName, ToolFactory>> = {
+  session_search: sessionSearch,
+  lcm_grep: lcmGrep,
+  lcm_recall: lcmRecall,
+  lcm_expand: lcmExpand,
+  lcm_describe: lcmDescribe,
+  lcm_expand_query: lcmExpandQuery,
+  lcm_load_session: lcmLoadSession,
+  lcm_status: lcmStatus,
+  lcm_inspect: lcmInspect,
+  lcm_doctor: lcmDoctor,
+};
+
+/** The tools that the settings choose, always in the same order, because they are part of the cached prefix. */
+export function toolsFor(context: SessionContext): Tool[] {
+  const { tools } = context.runtime.settings;
+  const chosen = tools === "all" ? toolNames : tools === "default" ? defaultToolNames : tools;
+  return toolNames.filter((name) => chosen.includes(name)).map((name) => factories[name](name, context));
+}

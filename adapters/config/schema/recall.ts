@@ -1,9 +1,10 @@
-import { flag, listOf, name } from "../codecs.js";
+import { type ToolName, toolNames } from "../../../core/recall/tool-names.js";
+import { flag, listOf, oneOf } from "../codecs.js";
 import { checked, setting } from "../setting.js";
 
-const toolChoice = checked<"default" | "all" | readonly string[]>(
-  '"default", "all" or a list of tool names',
-  (value) => value === "default" || value === "all" || listOf(name).is(value),
+const toolChoice = checked<"default" | "all" | readonly (ToolName | (string & {}))[]>(
+  `"default", "all" or a list of tool names (${toolNames.join(", ")})`,
+  (value) => value === "default" || value === "all" || listOf(oneOf(...toolNames)).is(value),
 );
 
 export const recallSchema = {

@@ -55,7 +55,12 @@ export function bestPassage(text: string, query: Query, weights: ReadonlyMap<str
 
   const all = [...weights.values()].reduce((sum, value) => sum + value, 0);
   const exact = exactEnd >= 0 && query.words.length > 1 ? EXACT * all : 0;
-  return { start: best.start, end: best.end, bonus: TOGETHER * Math.max(0, best.weight - best.alone) + exact, isExact: exact > 0 };
+  return {
+    start: best.start,
+    end: best.end,
+    bonus: TOGETHER * Math.max(0, best.weight - best.alone) + exact,
+    isExact: exact > 0,
+  };
 }
 
 /** Takes a text's words one by one, and says when they have just spelled `phrase` (Knuth, Morris and Pratt). */

@@ -22,11 +22,11 @@ enum Kind {
 const UNSPACED =
   /[\p{sc=Han}\p{sc=Hiragana}\p{sc=Katakana}\p{sc=Hangul}\p{sc=Thai}\p{sc=Lao}\p{sc=Khmer}\p{sc=Myanmar}\p{Emoji_Presentation}ーｰﾞﾟ]/u;
 const LONGEST_NAME = 2 * LONGEST_TERM;
-const MOST_REMEMBERED = 50_000;
+const REMEMBERED = 1 << 16;
 
 // Both only save work: no result depends on what they hold.
 const kinds = new Uint8Array(0x20000);
-const remembered = new Map<string, Name>();
+const remembered = new Array<Name | undefined>(REMEMBERED).fill(undefined);
 
 /** Splits a text into terms, in one pass. Indexing, queries and snippets all go through here. */
 export function eachTerm(text: string, visit: Visit): void {
@@ -55,6 +55,8 @@ function classify(code: number): Kind {
 /** Reads a word, or several with joiners between them, and returns where they end. */
 function readName(text: string, start: number, visit: Visit): number {
   let end = start;
+  let hash = 0;
+  let capitals = 0;
   while (end < text.length) {
     const code = text.codePointAt(end) ?? 0;
     const kind = kindOf(code);
@@ -62,30 +64,33 @@ function readName(text: string, start: number, visit: Visit): number {
       const joins = kind === Kind.Joiner && kindOf(text.codePointAt(end + 1) ?? 0) === Kind.Letter;
       if (!joins || end - start > LONGEST_TERM) break;
     }
+    hash = Math.imul(hash ^ code, 0x9e3779b1);
+    if (code >= 65 && code <= 90) capitals++;
     end += code > 0xffff ? 2 : 1;
   }
-  if (end - start > 20 || text[end] === "+" || text[end] === "/") {
+  if (capitals > 1 && (end - start > 20 || text[end] === "+" || text[end] === "/")) {
     const dataEnd = endOfBase64(text, start);
     if (dataEnd > start) return dataEnd;
   }
   const spelling = end - start > LONGEST_NAME ? sliceText(text, start, start + LONGEST_NAME) : text.slice(start, end);
-  const { words, compounds } = remembered.get(spelling) ?? remember(spelling);
-  for (const word of words) visit(word, start, end, false);
-  for (const compound of compounds) visit(compound, start, end, true);
+  const { terms, words } = nameFor(spelling, hash >>> 16);
+  for (let index = 0; index < terms.length; index++) visit(terms[index] ?? "", start, end, index >= words);
   return end;
 }
 
 interface Name {
-  readonly words: readonly string[];
-  readonly compounds: readonly string[];
+  readonly spelling: string;
+  /** Its words, then its compounds. */
+  readonly terms: readonly string[];
+  readonly words: number;
 }
 
-function remember(spelling: string): Name {
+function nameFor(spelling: string, slot: number): Name {
+  const known = remembered[slot];
+  if (known?.spelling === spelling) return known;
   // A slice would keep the whole message in memory.
-  const copy = ` ${spelling}`.slice(1);
-  const name = splitName(copy);
-  if (remembered.size >= MOST_REMEMBERED) remembered.clear();
-  remembered.set(copy, name);
+  const name = splitName(` ${spelling}`.slice(1));
+  remembered[slot] = name;
   return name;
 }
 
@@ -93,11 +98,12 @@ const WORD_EDGE = /[_-]|(?<=[a-z])(?=[A-Z])|(?<=[A-Z\d])(?=[A-Z][a-z]{2})|(?<=^[
 
 /** `getUser`, `get_user` and `get-user` give the same terms: `get`, `user` and `getuser`. */
 function splitName(spelling: string): Name {
-  if (/^(?:[A-Z]?[a-z]+|\d+)$/.test(spelling)) return { words: [stem(spelling)], compounds: [] };
+  if (/^(?:[A-Z]?[a-z]+|\d+)$/.test(spelling)) return { spelling, terms: [stem(spelling)], words: 1 };
   const identifiers = spelling.split(".").map((identifier) => identifier.split(WORD_EDGE));
   const compounds = identifiers.filter((words) => words.length > 1).map((words) => words.join(""));
   if (identifiers.length > 1) compounds.push(identifiers.map((words) => words.join("")).join("."));
-  return { words: identifiers.flat().map(stem).filter(Boolean), compounds: compounds.map(stem).filter(Boolean) };
+  const words = identifiers.flat().map(stem).filter(Boolean);
+  return { spelling, terms: words.concat(compounds.map(stem).filter(Boolean)), words: words.length };
 }
 
 const BASE64_SAMPLE = /[\w+/-]{60}/y;

@@ -1,6 +1,6 @@
 import { orThrow } from "../../adapters/tidemark-error.js";
-import { bestPassage, type Passage, type Span } from "../../core/recall/best-passage.js";
 import type { Postings } from "../../core/ports/store.js";
+import { bestPassage, type Passage, type Span } from "../../core/recall/best-passage.js";
 import { eachTerm } from "../../core/recall/each-term.js";
 import { hasPhrases, parseQuery, type Query } from "../../core/recall/parse-query.js";
 import { type Candidate, type Ranking, rank } from "../../core/recall/rank.js";

@@ -1,4 +1,6 @@
+import * as E from "fp-ts/Either";
 import { messageOf } from "../../adapters/tidemark-error.js";
+import { readReply } from "../../core/compaction/read-reply.js";
 import { snippetOf } from "../../core/recall/best-passage.js";
 import { pageOf } from "../../core/recall/page-of.js";
 import { maskSecrets } from "../../core/secrets.js";
@@ -13,7 +15,6 @@ import { defineTool } from "./define-tool.js";
 import { locateNode } from "./locate.js";
 import { listPage, MOST_TOKENS, PASSAGE_CHARS, showHit } from "./show.js";
 
-const TIMEOUT_MS = 120_000;
 /** The most passages that a model is given to read. */
 const MOST_PASSAGES = 60;
 const START = { start: 0, end: 0 };
@@ -84,21 +85,21 @@ async function ask(
   args: Args,
   failures: string[],
 ): Promise<string | undefined> {
-  const { summarizers } = context.runtime.settings;
+  const { summarizers, ladder } = context.runtime.settings;
   if (summarizers.length === 0) return undefined;
   const page = { offset: 0, limit: MOST_PASSAGES, tokens: args.context_max_tokens };
   const { shown } = await listPage(found, page, (hit) => showHit(context, hit, PASSAGE_CHARS));
   for (const summarizer of summarizers) {
     const timeout = new AbortController();
-    const timer = setTimeout(() => timeout.abort(), TIMEOUT_MS);
+    const timer = setTimeout(() => timeout.abort(), ladder.timeoutMs);
     try {
       const reply = await untilAborted(
         Promise.resolve(summarizer(promptFor(args, shown), timeout.signal)),
         timeout.signal,
       );
-      const answer = (typeof reply === "string" ? reply : reply.text).trim();
-      if (answer) return answer;
-      failures.push("an empty reply");
+      const answer = readReply(reply, Infinity, context.runtime.countTokens);
+      if (E.isRight(answer)) return answer.right.text;
+      failures.push(answer.left.message);
     } catch (error) {
       failures.push(timeout.signal.aborted ? "timed out" : maskSecrets(messageOf(error)).slice(0, 200));
     } finally {

@@ -38,17 +38,24 @@ const lines = {
   base64: () => noise.toString("base64"),
   "wrapped base64": () => noise.toString("base64").replace(/.{76}/g, "$&\n"),
   hex: () => noise.toString("hex"),
-  ...Object.fromEntries(["a", "aB", "a.", "a/", "数", "数\u0301", " "].map((unit) => [`"${unit}"`, () => unit.repeat(HUGE)])),
+  ...Object.fromEntries(
+    ["a", "aB", "a.", "a/", "数", "数\u0301", " "].map((unit) => [`"${unit}"`, () => unit.repeat(HUGE)]),
+  ),
 };
 for (const [name, make] of Object.entries(lines)) {
   const text = make();
-  const [small, large] = [await cpuMs(() => index(text.slice(0, HUGE / 10))), await cpuMs(() => index(text.slice(0, HUGE)))];
+  const [small, large] = [
+    await cpuMs(() => index(text.slice(0, HUGE / 10))),
+    await cpuMs(() => index(text.slice(0, HUGE))),
+  ];
   console.log(`index ${name}: 2 MB ${small.toFixed(0)} ms, 20 MB ${large.toFixed(0)} ms`);
 }
 
 const runtime = await openRuntime({});
 const session = engineOn(runtime).session("bench");
-await session.record(Array.from({ length: MESSAGES }, (_, n) => ({ role: n % 2 ? "assistant" : "user", content: piece(n, 300) })));
+await session.record(
+  Array.from({ length: MESSAGES }, (_, n) => ({ role: n % 2 ? "assistant" : "user", content: piece(n, 300) })),
+);
 const [searches, fetches] = [[], []];
 for (let n = 0; n < 200; n++) {
   const query = (piece(n * 31, 400).match(/[a-z]{4,}/gi) ?? []).slice(1, 4).join(" ");

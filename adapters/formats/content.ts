@@ -13,6 +13,9 @@ const CACHE_MARKERS = new Set([
   "cachePoint",
 ]);
 
+/** What clients and servers add to a reply, and hosts may or may not send back. */
+const DERIVED = new Set(["parsed", "parsed_arguments", "parsed_output", "annotations"]);
+
 export const textBlock = (text: string): Fields => ({ type: "text", text });
 
 export const opaque = (block: Fields): Part => ({ type: "opaque", text: JSON.stringify(block) });
@@ -73,10 +76,17 @@ const isEmpty = (value: unknown): boolean =>
 /** A message without cache markers or empty fields, and with a lone text block spelt as a string, as hosts vary these. */
 export function plainIdentity(data: unknown): unknown {
   if (!isFields(data)) return data;
-  const kept = Object.entries(data).map(
-    ([key, value]) => [key, key === "content" ? contentIdentity(value) : value] as const,
-  );
-  return Object.fromEntries(kept.filter(([key, value]) => !CACHE_MARKERS.has(key) && !isEmpty(value)));
+  const kept = Object.entries(data)
+    .filter(([key]) => !CACHE_MARKERS.has(key) && !DERIVED.has(key))
+    .map(([key, value]) => [key, fieldIdentity(key, value)] as const);
+  return Object.fromEntries(kept.filter(([, value]) => !isEmpty(value)));
+}
+
+function fieldIdentity(key: string, value: unknown): unknown {
+  if (key === "content") return contentIdentity(value);
+  if (key === "function") return plainIdentity(value);
+  if (key === "caller") return isFields(value) && value.type === "direct" ? undefined : value;
+  return key === "tool_calls" ? blocksOf(value).map((call) => plainIdentity(without(call, "index"))) : value;
 }
 
 function contentIdentity(content: unknown): unknown {

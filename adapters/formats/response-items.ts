@@ -38,7 +38,7 @@ const MEDIA = new Map<unknown, PartOf<"media">["kind"]>([
 /** Where each kind of call keeps its arguments. */
 const INPUT_KEYS = ["arguments", "input", "action", "actions", "operation", "code"];
 /** What servers and clients add to an item or a text, and hosts may or may not send back. */
-const INCIDENTAL = ["id", "status", "phase", "annotations", "logprobs", "parsed", "parsed_arguments", "providerData"];
+const INCIDENTAL = ["id", "status", "phase", "providerData"];
 
 /** A format for such items. `spell` makes its message of a role and content. */
 export const itemFormat = (name: string, spell: (role: string, content: string | Fields[]) => Fields): Format => ({

@@ -1,0 +1,95 @@
+import { AIMessage, type BaseMessage } from "@langchain/core/messages";
+import { tool } from "@langchain/core/tools";
+import { convertToOpenAITool } from "@langchain/core/utils/function_calling";
+import { type AgentMiddleware, createMiddleware, type ModelRequest } from "langchain";
+import type { Engine, Session, SessionOptions } from "../../../core/ports/session.js";
+import { type Fields, isFields } from "../../../core/transcript/json.js";
+import { TidemarkError } from "../../tidemark-error.js";
+import { sendFitted, type Windows } from "../shared/prepare-and-send.js";
+import { keepReply, type Reply, resendWith } from "../shared/reply.js";
+import { messageFormat } from "./message-format.js";
+
+export interface MiddlewareOptions extends Pick<SessionOptions, "platform"> {
+  /** Whose threads these are: a name, or a function of the run's `configurable`. Default: the engine's owner. */
+  readonly owner?: string | ((configurable: Fields) => string | undefined) | undefined;
+}
+
+/** Agent middleware that keeps each thread inside the window, and adds the recall tools. The thread id names the session. */
+export function tidemarkMiddleware(engine: Engine, { owner, platform }: MiddlewareOptions = {}): AgentMiddleware {
+  const windows: Windows = new Map();
+
+  function sessionOf(configurable: Fields = {}): Session {
+    const { thread_id: id } = configurable;
+    if (typeof id !== "string" && typeof id !== "number") {
+      throw new TidemarkError(
+        "INVALID_OPTION",
+        "thread_id is missing: pass { configurable: { thread_id } } to the agent, so that tidemark knows which conversation this is.",
+      );
+    }
+    return engine.session(String(id), { owner: typeof owner === "function" ? owner(configurable) : owner, platform });
+  }
+
+  return createMiddleware({
+    name: "tidemark",
+
+    // Every session has the same tools. Which session runs one is only known when it is called.
+    tools: engine.session("tools").tools.map(({ name, description, inputSchema }) =>
+      tool(
+        async (args, { configurable }) =>
+          sessionOf(configurable)
+            .tools.find((recall) => recall.name === name)
+            ?.execute(args),
+        { name, description, schema: inputSchema },
+      ),
+    ),
+
+    async wrapModelCall(request, handler) {
+      const session = sessionOf(request.runtime.configurable);
+      const { model, maxTokens } = settingsOf(request);
+      const response = await sendFitted(
+        session,
+        request.messages,
+        async (messages) => handler({ ...request, messages }),
+        {
+          format: messageFormat,
+          system: request.systemMessage.text,
+          tools: request.tools.map((offered) => convertToOpenAITool(offered)),
+          model: typeof model === "string" ? model : undefined,
+          maxOutputTokens: typeof maxTokens === "number" && maxTokens > 0 ? maxTokens : undefined,
+          signal: request.runtime.signal,
+          resend: resendWith(messageFormat, (messages, signal) => askAside(request, messages, signal)),
+        },
+        { windows },
+      );
+      await keepReply(session, messageFormat, request.messages, replyOf(response));
+      return response;
+    },
+  });
+}
+
+/** Chat models keep their settings as fields, under names that most of them share. */
+function settingsOf({ model }: Pick<ModelRequest, "model">): Fields {
+  return isFields(model) ? model : {};
+}
+
+/** Asks the model itself. Through the handler, the answer would show in the user's stream. */
+async function askAside(
+  { model, tools, toolChoice, modelSettings, systemMessage }: Omit<ModelRequest, "state" | "runtime">,
+  messages: BaseMessage[],
+  signal: AbortSignal,
+): Promise<Reply> {
+  const bound: typeof model =
+    "bindTools" in model && typeof model.bindTools === "function"
+      ? model.bindTools(tools, { ...modelSettings, tool_choice: toolChoice })
+      : model;
+  const prompt = systemMessage.text === "" ? messages : [systemMessage, ...messages];
+  return replyOf(await bound.invoke(prompt, { signal, callbacks: [], tags: ["nostream"] }));
+}
+
+/** With a response format, the handler returns the messages beside the parsed answer. */
+function replyOf(response: unknown): Reply {
+  const messages: unknown[] = isFields(response) && Array.isArray(response.messages) ? response.messages : [response];
+  const reply = messages.find(AIMessage.isInstance);
+  const { finish_reason, stop_reason, status }: Fields = reply?.response_metadata ?? {};
+  return { messages, usage: reply?.usage_metadata, finish: finish_reason ?? stop_reason ?? status };
+}

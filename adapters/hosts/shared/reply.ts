@@ -1,0 +1,48 @@
+import * as O from "fp-ts/Option";
+import { readUsage } from "../../../core/fill/usage.js";
+import type { Format } from "../../../core/ports/format.js";
+import type { Resend } from "../../../core/ports/models.js";
+import type { Session } from "../../../core/ports/session.js";
+import { type Message, partsOf, proseOf } from "../../../core/transcript/message.js";
+
+/** What a model answered. */
+export interface Reply {
+  /** The reply as the host will send it back with its next request. */
+  readonly messages: readonly unknown[];
+  readonly usage: unknown;
+  /** Why it ended, in the provider's words. */
+  readonly finish?: unknown;
+}
+
+/** Tells the session what the request cost, and archives the reply after the history that it answers. */
+export async function keepReply(session: Session, format: Format, history: readonly unknown[], reply: Reply) {
+  // Some servers report no usage, and frameworks then pass on an object without counts.
+  if (O.isSome(readUsage(reply.usage))) await session.observe(reply.usage);
+  if (decodeReply(format, reply).some(({ parts }) => parts.length > 0)) {
+    await session.record([...history, ...reply.messages], { format });
+  }
+}
+
+/** Makes `resend` from a function that repeats the host's request with other messages. */
+export const resendWith =
+  <HostMessage>(
+    format: Format,
+    ask: (messages: HostMessage[], signal: AbortSignal) => PromiseLike<Reply>,
+  ): Resend<HostMessage> =>
+  async (messages, signal) => {
+    const reply = await ask(messages, signal);
+    const decoded = decodeReply(format, reply);
+    const isCall = decoded.some((message) => partsOf(message, "call").length > 0);
+    const finish = isCall ? "tool_calls" : typeof reply.finish === "string" ? reply.finish : undefined;
+    return { text: decoded.map(proseOf).filter(Boolean).join("\n"), usage: reply.usage, finish };
+  };
+
+export function brokenOff(): never {
+  throw new Error("the stream ended before the reply did");
+}
+
+/** Nothing, if any of it is malformed: the host is the one to complain about such a reply. */
+function decodeReply(format: Format, { messages }: Reply): Message[] {
+  const decoded = messages.map((message) => format.decode(format.toData ? format.toData(message) : message));
+  return decoded.every((message) => "parts" in message) ? decoded : [];
+}

@@ -43,7 +43,7 @@ export const messages = {
       model: body.model,
       content: [
         ...(isThinking ? [{ type: "thinking", thinking, signature: digest(request.prefix + thinking) }] : []),
-        ...(text ? [{ type: "text", text, citations: null }] : []),
+        ...(text ? [{ type: "text", text }] : []),
         ...calls.map((call) => ({ type: "tool_use", ...call })),
       ],
       stop_reason: calls.length > 0 ? "tool_use" : "end_turn",

@@ -1,7 +1,8 @@
 import { estimateTokens } from "../fill/estimate-tokens.js";
-import { type Digest, type Entry, freshness, type Kind } from "./digest.js";
+import { type Digest, type Entry, freshness, isFile, type Kind } from "./digest.js";
 import type { Layout, Place } from "./format.js";
 import { namesOf, wordsOf } from "./terms.js";
+import { shorten } from "./text.js";
 
 /** Of an entry's weight, `floor` never fades; the rest has halved after `halfLife` messages. */
 const AGEING: Readonly<Record<Kind, { floor: number; halfLife: number }>> = {
@@ -11,23 +12,56 @@ const AGEING: Readonly<Record<Kind, { floor: number; halfLife: number }>> = {
   turn: { floor: 0.3, halfLife: 60 },
   done: { floor: 0.3, halfLife: 60 },
   changed: { floor: 0.4, halfLife: 100 },
+  declared: { floor: 0.4, halfLife: 60 },
   read: { floor: 0.2, halfLife: 60 },
   command: { floor: 0.3, halfLife: 30 },
-  error: { floor: 0, halfLife: 25 },
+  error: { floor: 0, halfLife: 40 },
 };
 const FOCUS_BONUS = 200;
 /** The latest request and the latest reply say where the work stands. */
-const LATEST_BOOST = 3;
+const LATEST_BOOST = 2;
 
-/** An entry with what the selection needs to know of it. */
-export interface Candidate {
-  readonly entry: Entry;
-  readonly place: Place;
-  readonly tokens: number;
-  /** Its weight, given its age and the focus. */
-  readonly worth: number;
-  readonly isInFocus: boolean;
-  readonly names: readonly string[];
+/** An entry with what the selection needs to know of it. Most are never looked at, so the dear parts wait until asked for. */
+export class Candidate {
+  private known: { place?: Place; tokens?: number; names?: string[]; words?: string[] } = {};
+
+  constructor(
+    readonly entry: Entry,
+    /** Its weight, given its age and the focus. */
+    readonly worth: number,
+    readonly isInFocus: boolean,
+    private readonly layout: Layout,
+  ) {}
+
+  get place(): Place {
+    this.known.place ??= this.layout.place(this.entry);
+    return this.known.place;
+  }
+
+  get tokens(): number {
+    this.known.tokens ??= estimateTokens(this.place.text);
+    return this.known.tokens;
+  }
+
+  /** A quick guess at its cost that errs on the low side. */
+  get leastTokens(): number {
+    return isFile(this.entry) || this.entry.kind === "declared" ? 4 : 2 + this.entry.text.length / 5;
+  }
+
+  get names(): readonly string[] {
+    this.known.names ??= [...new Set(namesOf(this.place.text))];
+    return this.known.names;
+  }
+
+  get words(): readonly string[] {
+    this.known.words ??= wordsOf(this.entry.text);
+    return this.known.words;
+  }
+
+  shortened(): Candidate {
+    const text = shorten(this.entry.text, Math.floor(this.entry.text.length * 0.8));
+    return new Candidate({ ...this.entry, text }, this.worth, this.isInFocus, this.layout);
+  }
 }
 
 export function candidatesOf({ entries, last }: Digest, layout: Layout, focus = ""): Candidate[] {
@@ -37,17 +71,14 @@ export function candidatesOf({ entries, last }: Digest, layout: Layout, focus = 
   );
   return entries.map((entry) => {
     const { floor, halfLife } = AGEING[entry.kind];
-    const place = layout.place(entry);
-    const lower = focusWords.length > 0 ? entry.text.toLowerCase() : "";
-    const inFocus = focusWords.filter((word) => lower.includes(word)).length / Math.max(1, focusWords.length);
-    const aged = entry.weight * (floor + (1 - floor) * freshness(last - entry.id, halfLife));
-    return {
-      entry,
-      place,
-      tokens: estimateTokens(place.text),
-      worth: aged * (entry.by !== "tool" && latest.includes(entry.id) ? LATEST_BOOST : 1) + FOCUS_BONUS * inFocus,
-      isInFocus: inFocus > 0,
-      names: [...new Set(namesOf(place.text))],
-    };
+    const fresh = freshness(last - entry.id, halfLife);
+    // An error that nobody has come back to for long was most likely got round.
+    const aged = entry.weight * (floor + (1 - floor) * (entry.kind === "error" ? fresh * fresh : fresh));
+    const boost = entry.by !== "tool" && latest.includes(entry.id) ? LATEST_BOOST : 1;
+    const inFocus = focusWords.length > 0 ? shareIn(entry.text.toLowerCase(), focusWords) : 0;
+    return new Candidate(entry, aged * boost + FOCUS_BONUS * inFocus, inFocus > 0, layout);
   });
 }
+
+const shareIn = (text: string, words: readonly string[]): number =>
+  words.filter((word) => text.includes(word)).length / words.length;

@@ -18,7 +18,7 @@ export const CORRECTION = cue(
 );
 
 export const PENDING = cue(
-  "still (?:to do|needs?|ha(?:ve|s) to|open|missing|pending|outstanding)|not (?:\\w+ ){0,3}yet|\\w+n't (?:\\w+ ){0,4}yet|yet to|remains? (?:to|open)|left to do|outstanding|reopen(?:ed)?|(?:is|are) pending|blocked (?:on|by)|noch (?:nicht|offen|zu)|steht noch aus|fehlt noch|ausstehend",
+  "still (?:to do|needs?|ha(?:ve|s) to|open|missing|pending|outstanding)|not (?:\\w+ ){0,3}yet|\\w+n't (?:\\w+ ){0,4}yet|yet to|remains? (?:to|open)|left to do|outstanding|reopened|(?:is|are) pending|blocked (?:on|by)|noch (?:nicht|offen|zu)|steht noch aus|fehlt noch|ausstehend",
   "^(?:todo|to do|next steps?|remaining|pending|open|offen):|尚未|[还還][没沒]|[还還]需|待[办辦]|未完成|まだ|未(?:対応|実装|完了)|残って",
 );
 
@@ -29,6 +29,6 @@ export const DONE = cue(
 
 /** The assistant announcing its next move, or being polite. */
 export const FILLER =
-  /^(?:(?:now|first|next|ok(?:ay)?|good|great|perfect|excellent|so|but|wait|finally)[,!.]? )*(?:let me|let's|i'll|i will|i need to|i'm going|i should|now |you're (?:absolutely )?right|thank|if you (?:have|need)|feel free|please let|lass mich|ich werde|[让讓]我|我[来來先])/i;
+  /^(?:(?:now|first|next|ok(?:ay)?|good|great|perfect|excellent|so|but|wait|finally)[,!.]? )*(?:let me|let's|i['’]ll|i['’]m \w+ing|good catch|no worries|i will|i need to|i want to|i'm going|i should|now |you're (?:absolutely )?right|thank|if you (?:have|need)|feel free|please let|lass mich|ich werde|[让讓]我|我[来來先])/i;
 
 export const isQuestion = (text: string): boolean => /[?？]["')]?$/.test(text);

@@ -1,7 +1,7 @@
 export type Speaker = "user" | "assistant" | "tool";
 
 /** What an entry is, which decides the heading it is printed under and how fast it ages. */
-export type Kind = "rule" | "fact" | "turn" | "done" | "open" | "error" | "command" | "changed" | "read";
+export type Kind = "rule" | "fact" | "turn" | "done" | "open" | "error" | "command" | "changed" | "read" | "declared";
 
 /** The unit that a brief chooses or leaves out: a sentence, a tool call with its outcome, a step of a plan, a file. */
 export interface Entry {
@@ -34,6 +34,8 @@ export interface Digest {
 }
 
 export const isFile = ({ kind }: Entry): boolean => kind === "changed" || kind === "read";
+
+export const isGoal = ({ id, by }: Entry, goal: number | undefined): boolean => id === goal && by === "user";
 
 export const inOrder = (a: Entry, b: Entry): number => a.id - b.id || (a.part ?? 0) - (b.part ?? 0);
 

@@ -1,6 +1,6 @@
-import { type Entry, inOrder, isFile, type Kind } from "./digest.js";
+import { type Entry, inOrder, isFile, isGoal, type Kind } from "./digest.js";
 
-export type Section = "goal" | "files" | Exclude<Kind, "changed" | "read">;
+export type Section = "goal" | "files" | Exclude<Kind, "changed" | "read" | "declared">;
 
 /** In the order of printing. */
 const HEADINGS: Readonly<Record<Section, string>> = {
@@ -34,24 +34,27 @@ export class Layout {
     entries: readonly Entry[],
     private readonly goal: number | undefined,
   ) {
-    this.root = commonFolder(
-      entries.filter((entry) => isFile(entry) && entry.text.startsWith("/")).map(({ text }) => text),
-    );
+    this.root = commonFolder(entries.filter((entry) => isFile(entry) && entry.text.startsWith("/")));
   }
 
   heading(section: Section): string {
-    return `## ${HEADINGS[section]}${section === "files" && this.root ? ` (under ${this.root})` : ""}`;
+    return `## ${HEADINGS[section]}${section === "files" && this.root ? ` (… stands for ${this.root})` : ""}`;
   }
 
   place(entry: Entry): Place {
     const { id, kind, by, text, part } = entry;
     if (kind === "changed" || kind === "read") {
-      const path = this.root && text.startsWith(this.root) ? text.slice(this.root.length) : text;
+      const path = this.root && text.startsWith(`${this.root}/`) ? `…${text.slice(this.root.length)}` : text;
       const folder = path.slice(0, path.lastIndexOf("/", path.length - 2) + 1);
       const lead = `${kind === "read" ? "Read" : "Changed"}${folder && ` in ${folder}`}: `;
       return { section: "files", line: lead, lead, text: `${path.slice(folder.length)} (#${id})` };
     }
-    const section = id === this.goal && by === "user" ? "goal" : kind;
+    if (kind === "declared") {
+      const colon = text.lastIndexOf(": ") + 2;
+      const lead = `Written in ${text.slice(0, colon)}`;
+      return { section: "files", line: lead, lead, text: text.slice(colon) };
+    }
+    const section = isGoal(entry, this.goal) ? "goal" : kind;
     const isImplied = section === "goal" || section === "rule" || (section !== "turn" && part === undefined);
     const line = by === "tool" ? `${id} ${text}` : `${id} ${section}`;
     return { section, line, lead: isImplied ? "" : SPEAKERS[by], text };
@@ -60,8 +63,8 @@ export class Layout {
   /** The entries under their headings, in the order of the conversation, each line with its source. */
   format(entries: readonly Entry[], names: readonly string[]): string {
     const sections = new Map(Object.keys(HEADINGS).map((section) => [section, new Map<string, Printed>()]));
-    const changedFirst = (a: Entry, b: Entry) => Number(a.kind === "read") - Number(b.kind === "read") || inOrder(a, b);
-    for (const entry of entries.toSorted(changedFirst)) {
+    const rank = ({ kind }: Entry) => ["declared", "read"].indexOf(kind);
+    for (const entry of entries.toSorted((a, b) => rank(a) - rank(b) || inOrder(a, b))) {
       const { section, line, lead, text } = this.place(entry);
       const earlier = sections.get(section)?.get(line);
       const start = earlier ? earlier.text + separator(earlier.entry, entry) : `- ${lead}`;
@@ -86,23 +89,28 @@ interface Printed {
 }
 
 function separator(before: Entry, entry: Entry): string {
-  if (isFile(entry)) return ", ";
+  if (isFile(entry) || entry.kind === "declared") return ", ";
   if (before.part === undefined || entry.part === undefined) return "; ";
   if (entry.part > before.part + 1) return " … ";
   return /[.!?:,;。！？：]$/.test(before.text) ? " " : "; ";
 }
 
-/** The deepest folder that holds at least two thirds of the paths, if that saves anything. */
-function commonFolder(paths: readonly string[]): string {
-  const counts = new Map<string, number>();
-  let deepest = "";
-  for (const path of paths) {
-    for (let end = path.indexOf("/", 1); end > 0; end = path.indexOf("/", end + 1)) {
-      const folder = path.slice(0, end + 1);
-      const count = (counts.get(folder) ?? 0) + 1;
-      counts.set(folder, count);
-      if (count >= Math.max(3, (paths.length * 2) / 3) && folder.length > deepest.length) deepest = folder;
+/** The folder whose abbreviation saves the most, going by the files likeliest to be printed. */
+function commonFolder(files: readonly Entry[]): string {
+  const savings = new Map<string, number>();
+  const parents = new Set<string>();
+  let best = { folder: "", saving: 0 };
+  for (const { text, weight } of files.toSorted((a, b) => b.weight - a.weight)) {
+    const parent = text.slice(0, text.lastIndexOf("/") + 1);
+    if (parents.has(parent)) continue;
+    parents.add(parent);
+    for (let end = parent.indexOf("/", 16); end > 0; end = parent.indexOf("/", end + 1)) {
+      const folder = parent.slice(0, end);
+      // The heading spells the folder out, so its first use saves nothing.
+      const saving = savings.has(folder) ? (savings.get(folder) ?? 0) + folder.length * weight : 0;
+      savings.set(folder, saving);
+      if (saving > best.saving) best = { folder, saving };
     }
   }
-  return deepest;
+  return best.folder;
 }

@@ -1,21 +1,21 @@
 import { estimateTokens } from "../fill/estimate-tokens.js";
 import { type Candidate, candidatesOf } from "./candidates.js";
-import type { Digest, Entry } from "./digest.js";
+import { type Digest, type Entry, isFile, isGoal } from "./digest.js";
 import { Layout, NAMES_LEAD } from "./format.js";
 import { type BriefOptions, DEFAULT_MAX_LINES } from "./options.js";
-import { wordsOf } from "./terms.js";
-import { shorten } from "./text.js";
 
 /** The share of the budget that bare names may take. */
 const NAMES_SHARE = 0.15;
 /** The opening of the first request is kept whatever else there is, up to this many tokens and half the budget. */
-const GOAL_TOKENS = 130;
+const GOAL_TOKENS = 160;
+const GOAL_SENTENCES = 8;
 /** What a name adds to the first entry that holds it. */
-const NAME_WORTH = 6;
+const NAME_WORTH = 12;
+/** Names add at most this many times an entry's own worth: an idle remark is a dear way to keep a name. */
+const NAMES_CAP = 8;
 /** Below this gain per token an entry is noise, even if there is room. */
 const LEAST_SCORE = 0.12;
-/** A name mentioned less than this is not worth listing. */
-const LEAST_NAME_WEIGHT = 0.25;
+
 /** The dash, the reference and the line break. */
 const LINE_TOKENS = 5;
 
@@ -48,26 +48,28 @@ class Basket {
     private readonly maxLines: number,
   ) {}
 
-  namesGain({ names }: Candidate): number {
-    return names.reduce((sum, name) => sum + NAME_WORTH * Math.sqrt(this.uncovered.get(name) ?? 0), 0);
+  namesGain({ names, worth }: Candidate): number {
+    const gain = names.reduce((sum, name) => sum + NAME_WORTH * Math.sqrt(this.uncovered.get(name) ?? 0), 0);
+    return Math.min(gain, worth * NAMES_CAP);
   }
 
   /** A sentence is worth less the more of its words are already there. */
-  contentGain({ entry, worth }: Candidate): number {
+  contentGain(candidate: Candidate): number {
+    const { entry, worth } = candidate;
     if (entry.kind !== "turn") return worth;
-    const words = wordsOf(entry.text);
+    const { words } = candidate;
     const unsaid = words.filter((word) => !this.words.has(word)).length / Math.max(1, words.length);
     const floor = entry.by === "user" ? 0.7 : 0.3;
     return worth * (floor + (1 - floor) * unsaid);
   }
 
   /** Infinite once it would need a line too many. */
-  cost({ place: { section, line, lead }, tokens }: Candidate): number {
+  cost({ entry, place: { section, line, lead }, tokens }: Candidate): number {
     if (this.lines.has(line)) return tokens + 1;
     const isFirst = !this.lines.has(section);
     if (this.lines.size + (isFirst ? 2 : 1) > this.maxLines) return Infinity;
     const heading = isFirst ? estimateTokens(this.layout.heading(section)) + 1 : 0;
-    return tokens + estimateTokens(lead) + (section === "files" ? 1 : LINE_TOKENS) + heading;
+    return tokens + estimateTokens(lead) + (isFile(entry) ? 1 : LINE_TOKENS) + heading;
   }
 
   add(candidate: Candidate, score: number, reason: Choice["reason"]): void {
@@ -77,7 +79,7 @@ class Basket {
     this.tokens += tokens;
     this.lines.add(place.line).add(place.section);
     for (const name of names) this.uncovered.delete(name);
-    for (const word of wordsOf(entry.text)) this.words.add(word);
+    for (const word of candidate.words) this.words.add(word);
   }
 }
 
@@ -89,7 +91,11 @@ export function select(digest: Digest, options: BriefOptions): Selection {
   const candidates = candidatesOf(digest, layout, options.focus);
   const namesTokens = maxTokens >= 200 && maxLines > 2 ? maxTokens * NAMES_SHARE : 0;
 
-  const pinned = pinGoal(candidates, basket, maxTokens);
+  const pinned = pinGoal(
+    candidates.filter(({ entry }) => isGoal(entry, digest.goal)),
+    basket,
+    maxTokens,
+  );
   const fill = filler(
     candidates.filter((candidate) => !pinned.has(candidate)),
     basket,
@@ -115,20 +121,21 @@ export function select(digest: Digest, options: BriefOptions): Selection {
   }
 }
 
-function pinGoal(candidates: readonly Candidate[], basket: Basket, maxTokens: number): Set<Candidate> {
+/** The first sentence of the first request, shortened if need be, and then its weightiest others. */
+function pinGoal(goal: readonly Candidate[], basket: Basket, maxTokens: number): Set<Candidate> {
   const pinned = new Set<Candidate>();
-  for (const candidate of candidates.filter(({ place }) => place.section === "goal")) {
-    const isFirst = pinned.size === 0;
-    const room = (isFirst ? maxTokens : Math.min(GOAL_TOKENS, maxTokens / 2)) - basket.tokens;
-    let fitted = candidate;
-    while (isFirst && basket.cost(fitted) > room && fitted.entry.text.length > 16) {
-      const text = shorten(fitted.entry.text, Math.floor(fitted.entry.text.length * 0.8));
-      fitted = { ...candidate, entry: { ...candidate.entry, text }, tokens: estimateTokens(text) };
-    }
-    if (basket.cost(fitted) > room) break;
-    basket.add(fitted, candidate.worth / basket.cost(fitted), "first request");
+  const pin = (candidate: Candidate, shown: Candidate, room: number) => {
+    if (basket.tokens + basket.cost(shown) > room) return;
+    basket.add(shown, shown.worth / basket.cost(shown), "first request");
     pinned.add(candidate);
-  }
+  };
+  const [first, ...rest] = goal;
+  if (!first) return pinned;
+  let opening = first;
+  while (basket.cost(opening) > maxTokens && opening.entry.text.length > 16) opening = opening.shortened();
+  pin(first, opening, maxTokens);
+  for (const next of rest.sort((a, b) => b.worth - a.worth).slice(0, GOAL_SENTENCES))
+    pin(next, next, Math.min(GOAL_TOKENS, maxTokens / 2));
   return pinned;
 }
 
@@ -137,18 +144,20 @@ function pinGoal(candidates: readonly Candidate[], basket: Basket, maxTokens: nu
  * once the threshold has come down to its last score.
  */
 function filler(candidates: readonly Candidate[], basket: Basket): (maxTokens: number) => void {
-  const bounds = candidates.map(
-    (candidate) => (candidate.worth + basket.namesGain(candidate)) / (candidate.tokens + 1),
-  );
+  const bounds = candidates.map(({ worth, leastTokens }) => (worth * (1 + NAMES_CAP)) / leastTokens);
   return (maxTokens) => {
     const best = bounds.reduce((most, bound) => Math.max(most, bound), 0);
     for (let threshold = best; threshold >= LEAST_SCORE && maxTokens - basket.tokens > LINE_TOKENS; threshold *= 0.9) {
       for (let index = candidates.length - 1; index >= 0; index--) {
         const candidate = candidates[index];
-        if (!candidate || (bounds[index] ?? 0) < threshold || basket.tokens + candidate.tokens > maxTokens) continue;
+        if (!candidate || (bounds[index] ?? 0) < threshold || basket.tokens + candidate.leastTokens > maxTokens)
+          continue;
+        const names = basket.namesGain(candidate);
+        bounds[index] = (candidate.worth + names) / candidate.leastTokens;
+        if ((bounds[index] ?? 0) < threshold) continue;
         const cost = basket.cost(candidate);
         if (basket.tokens + cost > maxTokens) continue;
-        const [content, names] = [basket.contentGain(candidate), basket.namesGain(candidate)];
+        const content = basket.contentGain(candidate);
         const score = (content + names) / cost;
         bounds[index] = score < threshold ? score : 0;
         if (score >= threshold)
@@ -161,7 +170,6 @@ function filler(candidates: readonly Candidate[], basket: Basket): (maxTokens: n
 function bareNames(uncovered: ReadonlyMap<string, number>, maxTokens: number): string[] {
   const ranked: { name: string; tokens: number; score: number }[] = [];
   for (const [name, weight] of uncovered) {
-    if (weight < LEAST_NAME_WEIGHT) continue;
     const tokens = estimateTokens(name);
     ranked.push({ name, tokens, score: weight / (tokens + 1) });
   }

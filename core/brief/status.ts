@@ -1,5 +1,5 @@
 import { estimateTokens } from "../fill/estimate-tokens.js";
-import { type Digest, type Entry, inOrder, isFile } from "./digest.js";
+import { type Digest, type Entry, inOrder, isFile, isGoal } from "./digest.js";
 import { merge } from "./merge.js";
 import { select } from "./select.js";
 
@@ -22,10 +22,10 @@ export function statusOf(digests: readonly Digest[], maxTokens: number): Status 
   const isSpoken = ({ by, kind }: Entry) => by !== "tool" || kind === "done" || kind === "error";
   const { choices } = select({ ...digest, entries: digest.entries.filter(isSpoken), names: [] }, { maxTokens });
   const chosen = choices.map(({ entry }) => entry).sort(inOrder);
-  const isGoal = ({ id, by }: Entry) => id === digest.goal && by === "user";
+
   const isOpen = ({ kind }: Entry) => kind === "open" || kind === "error";
-  const rest = chosen.filter((entry) => !isGoal(entry));
-  const goal = chosen.filter(isGoal);
+  const rest = chosen.filter((entry) => !isGoal(entry, digest.goal));
+  const goal = chosen.filter((entry) => isGoal(entry, digest.goal));
   return {
     goal: goal[0] && { id: goal[0].id, text: goal.map(({ text }) => text).join(" ") },
     status: rest.filter((entry) => !isOpen(entry)).map(lineOf),

@@ -68,3 +68,18 @@ export function namesOf(text: string): string[] {
   }
   return names;
 }
+
+const FILE_NAME =
+  /\.(?:[cm]?[jt]sx?|jsonl?|py|go|rs|rb|java|kt|swift|php|cs|cpp|[ch]|sh|sql|vue|html|s?css|mdx?|txt|ya?ml|toml|xml|csv|pdf|docx|xlsx|png|jpg)$/;
+/** Times, amounts with a unit, versions, and what an escaped line break leaves. */
+const NOT_A_NAME = /^\d{4}-\d\d-\d\dT|^[\d.-]+[A-Za-z]{1,3}$|-\d+\.\d+\.\d+$|^n[A-Z][a-z]+$/;
+const VALUES = { file: 2, type: 1.3, member: 0.7, test: 0.4, local: 0.7 };
+
+/** How likely a name of this shape is to be asked for again: files and types are, `item.length` and test names hardly. */
+export function nameValue(name: string): number {
+  if (name.includes(".")) return FILE_NAME.test(name) ? VALUES.file : NOT_A_NAME.test(name) ? 0 : VALUES.member;
+  if (NOT_A_NAME.test(name)) return 0;
+  if (/^[Tt]est/.test(name)) return VALUES.test;
+  if (/^[A-Z][a-z]/.test(name)) return VALUES.type;
+  return name.length <= 10 && !/\d/.test(name) ? VALUES.local : 1;
+}

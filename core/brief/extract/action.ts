@@ -1,6 +1,7 @@
-import { isFields } from "../../transcript/json.js";
+import { type Fields, isFields } from "../../transcript/json.js";
 import type { ToolUse } from "../normalize.js";
 import type { BriefOptions } from "../options.js";
+import { namesOf } from "../terms.js";
 import { type Step, stepsOf } from "./plan.js";
 
 /** What a tool call does. */
@@ -60,4 +61,19 @@ export function textsOf(value: unknown, depth = 4, texts: string[] = []): string
   else if (depth > 0 && (Array.isArray(value) || isFields(value)))
     for (const item of Object.values(value)) textsOf(item, depth - 1, texts);
   return texts;
+}
+
+const DECLARATION =
+  /^\+?[ \t]{0,8}(?:(?:export|pub|public|private|async|static|get) )*(?:(?:def|fn|function|class|interface|struct|enum|type|func(?: \([^)\n]{1,60}\))?) (\w{5,60})\b|(\w{5,60})\([^()\n]{0,120}\)(?:: [^\n]{1,80})? \{$)/gm;
+const SOURCE_CHARS = 20_000;
+const MOST_DECLARED = 24;
+
+/** The functions and types declared in the new text of a change. */
+export function declaredNames(input: Fields): string[] {
+  const source = Object.keys(input)
+    .filter((key) => key === "input" || NEW_TEXT.test(key))
+    .flatMap((key) => textsOf(input[key]))
+    .join("\n");
+  const names = Array.from(source.slice(0, SOURCE_CHARS).matchAll(DECLARATION), ([, named, method]) => named ?? method);
+  return namesOf(names.join(" ")).slice(0, MOST_DECLARED);
 }

@@ -1,18 +1,44 @@
+import { maskSecrets } from "../../secrets.js";
 import { type Digest, type Entry, freshness, subjectKey } from "../digest.js";
-import { namesOf } from "../terms.js";
+import { namesOf, nameValue } from "../terms.js";
 
 /** How much a mention says about a name's importance, by where it stands. */
-const MENTION = { user: 3, assistant: 2.5, argument: 2, pasted: 1, body: 1, output: 0.3 } as const;
-const NAME_HALF_LIFE = 30;
+const MENTION = { user: 3, assistant: 2.5, argument: 2, pasted: 1, body: 1, output: 0.25 } as const;
+const NAME_HALF_LIFE = 40;
 /** What is left of a mention however old it is. */
 const NAME_FLOOR = 0.1;
 
 export const nameFreshness = (age: number): number => NAME_FLOOR + (1 - NAME_FLOOR) * freshness(age, NAME_HALF_LIFE);
 
+/** Only so many of the weightiest names can matter to a brief. */
+const MOST_NAMES = 300;
+const LEAST_WEIGHT = 0.1;
+/** How far along its line a name is looked at to tell whether it is a secret. */
+const CONTEXT_CHARS = 120;
+/** Source code repeats its names whether they matter or not. */
+const REPEAT_SHARE = 0.4;
+
+/** Names in the last few messages are what the work is about right now. */
+const JUST_NOW = 8;
+const JUST_NOW_BONUS = 1;
+
+interface Mentions {
+  readonly name: string;
+  /** The weight from speech and short arguments. */
+  meant: number;
+  /** The weight from file bodies and tool output. */
+  met: number;
+
+  /** The number of the last text that held the name. */
+  source: number;
+  /** The first text that did. */
+  readonly text: string;
+}
+
 /** Collects what the extractors find in one stretch. */
 export class Findings {
   private readonly entries: Entry[] = [];
-  private readonly names = new Map<string, { weight: number; source: number }>();
+  private readonly names = new Map<string, Mentions>();
   private readonly settled = new Map<string, number>();
   private sources = 0;
 
@@ -29,18 +55,39 @@ export class Findings {
     return key;
   }
 
-  /** Counts each name in `text`, which must be masked, once. */
+  /** Counts each name in `text` once. */
   mention(text: string, place: keyof typeof MENTION, id: number): void {
-    const weight = MENTION[place] * nameFreshness(this.last - id);
+    const age = this.last - id;
+    const isMeant = place !== "body" && place !== "output";
+    const weight = MENTION[place] * (nameFreshness(age) + (age < JUST_NOW ? JUST_NOW_BONUS : 0));
     const source = ++this.sources;
     for (const name of namesOf(text)) {
-      const known = this.names.get(name);
-      if (!known) this.names.set(name, { weight, source });
-      else if (known.source !== source) {
-        known.weight += weight;
-        known.source = source;
+      let known = this.names.get(name);
+      if (!known) {
+        known = { name, meant: 0, met: 0, source: 0, text };
+        this.names.set(name, known);
       }
+      if (known.source === source) continue;
+      known.source = source;
+
+      if (isMeant) known.meant += weight;
+      else known.met = Math.max(known.met, weight) + Math.min(known.met, weight) * REPEAT_SHARE;
     }
+  }
+
+  /** Masking is the dearest step, so of all the text that was read only the surroundings of these names are masked. */
+  private weightiestNames(): Digest["names"] {
+    const weightiest = [...this.names.values()]
+      .filter(({ meant, met }) => meant + met >= LEAST_WEIGHT)
+      .map(({ name, meant, met, text }) => ({ name, text, weight: (meant + met) * nameValue(name) }))
+      .filter(({ weight }) => weight >= LEAST_WEIGHT)
+      .sort((a, b) => b.weight - a.weight)
+      .slice(0, MOST_NAMES);
+    const contexts = weightiest.map(({ text, name }) => lineAround(text, name));
+    const masked = maskSecrets(contexts.join("\n")).split("\n");
+    return weightiest
+      .filter(({ name }, index) => masked[index]?.includes(name))
+      .map(({ name, weight }) => [name, weight]);
   }
 
   toDigest(goal: number | undefined): Digest {
@@ -48,8 +95,15 @@ export class Findings {
       last: this.last,
       ...(goal !== undefined && { goal }),
       entries: this.entries,
-      names: Array.from(this.names, ([name, { weight }]) => [name, weight]),
+      names: this.weightiestNames(),
       settled: [...this.settled],
     };
   }
+}
+
+function lineAround(text: string, name: string): string {
+  const at = text.indexOf(name);
+  const before = text.slice(Math.max(0, at - CONTEXT_CHARS), at);
+  const after = text.slice(at, at + CONTEXT_CHARS);
+  return before.slice(before.lastIndexOf("\n") + 1) + after.split(/\s/, 1)[0];
 }

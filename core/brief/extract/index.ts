@@ -1,5 +1,6 @@
 import type { Digest } from "../digest.js";
-import type { Speech, Transcript } from "../normalize.js";
+import type { Filtered } from "../filter.js";
+import type { Speech } from "../normalize.js";
 import type { BriefOptions } from "../options.js";
 import { wordsOf } from "../terms.js";
 import { Findings } from "./findings.js";
@@ -11,8 +12,9 @@ const isInstruction = ({ by, isAside, text }: Speech): boolean =>
   by === "user" && !isAside && wordsOf(text.slice(0, 500).replace(/^(?:hi|hello|hey|hallo)\b/i, "")).length >= 2;
 
 /** Everything that a brief could say of a transcript, as a digest with no budget. */
-export function extract({ speeches, uses, last }: Transcript, options: BriefOptions): Digest {
+export function extract({ speeches, background, uses, last }: Filtered, options: BriefOptions): Digest {
   const findings = new Findings(last);
+  for (const { id, text } of background) findings.mention(text, "pasted", id);
   addStatements(speeches, findings);
   addToolUses(uses, findings, options);
   return findings.toDigest(speeches.find(isInstruction)?.id);

@@ -1,6 +1,3 @@
-import { maskField, SECRET_KINDS } from "../../secrets.js";
-import { isFields, parseJson } from "../../transcript/json.js";
-
 const EXIT_CODE = /(?:^Exit code:?|exited with code|<returncode>|"(?:exit_?code|returncode)":) ?(-?\d+)/im;
 const OPENS_WITH_ERROR =
   /^\s*(?:<tool_use_error>|(?:error|fatal|exception|fehler)\b|Traceback|错误|錯誤|エラー|\{\s*"error":\s*["{])/i;
@@ -12,8 +9,7 @@ const WRAPPING =
 /** The call never ran, so it says nothing about the work. */
 const NOT_RUN = /^.{0,40}(?:user doesn't want to|Sibling tool call|Request interrupted|aborted)/i;
 const VERDICT =
-  /^\[[\w/.-]+ (?:\(root-commit\) )?[\da-f]{7,}\] .*|^.{0,80}\b\d+ (?:passed|failed|passing|pass)\b.*|^https:\/\/\S+$/m;
-const MOST_JSON_CHARS = 100_000;
+  /^\[[\w/.-]+ (?:\(root-commit\) )?[\da-f]{7,}\] .*|^.{0,80}\b\d+ (?:passed|failed|passing|pass)\b.*|^https:\/\/\S+\d$/m;
 
 export const wasRun = (output: string): boolean => !NOT_RUN.test(output);
 
@@ -21,9 +17,9 @@ export const unwrap = (output: string): string => output.replace(WRAPPING, "").t
 
 export const reportsError = (output: string): boolean => OPENS_WITH_ERROR.test(output);
 
-/** Pipes hide exit codes, so a line that reads as an error counts too. */
-export const commandFailed = (output: string): boolean =>
-  Number(EXIT_CODE.exec(output)?.[1] ?? 0) !== 0 || ERROR_LINE.test(output);
+/** An exit code is that of the last command alone and pipes hide it, so a line that reads as an error counts too. */
+export const commandFailed = (output: string, endsInWork: boolean): boolean =>
+  (endsInWork && Number(EXIT_CODE.exec(output)?.[1] ?? 0) !== 0) || ERROR_LINE.test(output);
 
 /** The line that best says what went wrong. */
 export const errorLine = (output: string): string => ERROR_LINE.exec(output)?.[0] ?? (unwrap(output) || output);
@@ -31,32 +27,6 @@ export const errorLine = (output: string): string => ERROR_LINE.exec(output)?.[0
 /** The line that best says how a command went: a commit, a count of tests, an address, or else the last one. */
 export function verdictLine(output: string): string {
   const text = unwrap(output);
-  return VERDICT.exec(text)?.[0] ?? text.slice(text.lastIndexOf("\n") + 1);
-}
-
-/** JSON without its quotes and empty fields, secrets masked; undefined for any other text. */
-export function compactJson(text: string): string | undefined {
-  const value = text.length <= MOST_JSON_CHARS && /^\s*[[{]/.test(text) ? parseJson(text) : undefined;
-  return value === undefined ? undefined : showJson(value);
-}
-
-/** Shows about `chars` characters of a value. */
-export function showJson(value: unknown, chars = 2_000): string {
-  let left = chars;
-  const show = (item: unknown, key: string, depth: number): string => {
-    if (typeof item !== "object" || item === null) {
-      const text = maskField(key, String(item).slice(0, chars * 2), SECRET_KINDS);
-      left -= text.length + key.length;
-      return text;
-    }
-    const shown: string[] = [];
-    for (const [name, field] of Object.entries(item)) {
-      if (left <= 0 || depth > 6) break;
-      if (field === null || field === "") continue;
-      shown.push(isFields(item) ? `${name}: ${show(field, name, depth + 1)}` : show(field, key, depth + 1));
-    }
-    if (!isFields(item)) return `[${shown.join(", ")}]`;
-    return depth === 0 ? shown.join(", ") : `{${shown.join(", ")}}`;
-  };
-  return show(value, "", 0);
+  const line = VERDICT.exec(text)?.[0] ?? text.slice(text.lastIndexOf("\n") + 1);
+  return /[A-Za-z\d\u0080-\uffff]/.test(line) ? line.replace(/[=─-]{4,}/g, "") : "";
 }

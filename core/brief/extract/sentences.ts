@@ -9,7 +9,7 @@ export interface Sentence {
 
 const MOST_CHARS = 320;
 /** Items of a list are joined up to this length, since "Price: $80" says nothing alone. */
-const RUN_CHARS = 200;
+const RUN_CHARS = 280;
 const SHORT_ITEM = 48;
 // A full stop after an initial, an abbreviation or an ordinal ("3. März") ends nothing.
 const SENTENCE_END = /[.!?](?<!(?:^|[ .(])(?:[A-Za-z]|\d{1,2}|vs|etc|ca|bzw|Nr|Dr|Mrs?|Ms|St)\.)["')]? +|[。！？]/g;
@@ -48,7 +48,7 @@ export function sentencesOf(text: string): Sentence[] {
       const followsLeadIn = /[:：]$/.test(run) && (run.length <= SHORT_ITEM * 2 || isItem);
       const joins = index === 0 && !isHeading && (followsLeadIn || (isShortItem && !(leadsIn && !/^\s/.test(raw))));
       if (!joins || run.length + piece.length > (isShortItem ? RUN_CHARS : MOST_CHARS)) flush();
-      run += `${run ? (/[:：]$/.test(run) ? " " : "; ") : ""}${piece}${isHeading && !/[:：.?]$/.test(piece) ? ":" : ""}`;
+      run += `${run ? (/[:：,.。]$/.test(run) ? " " : "; ") : ""}${piece}${isHeading && !/[:：.?!]$/.test(piece) ? ":" : ""}`;
       if (!isShortItem && !(leadsIn && piece.length <= SHORT_ITEM * 2)) flush();
     }
   }

@@ -57,7 +57,7 @@ function entriesOf(
   findings: Findings,
 ): Entry[] {
   const { id, by } = speech;
-  const voice = by === "user" ? (speech.isAside ? 0.3 : 4) : speech.isAside ? 1 : 2;
+  const voice = by === "user" ? (speech.isAside ? 1 : 4) : speech.isAside ? 0.8 : 2;
   const scored: { part: number; kind: Kind; text: string; worth: number }[] = [];
   for (const [part, { text, isCode, words }] of sentences.entries()) {
     const box = /^\[([ xX])\] /.exec(text);
@@ -102,7 +102,7 @@ function kindOf(text: string, { by, isAside, text: whole }: Speech, statesValue:
   if (isQuestion(text) || /[:：]$/.test(text) || (by === "user" && isAside)) return "turn";
   if (by === "user" && RULE.test(text)) return "rule";
   if (!isAside && PENDING.test(text)) return "open";
-  if (DECISION.test(text)) return "fact";
+  if (DECISION.test(text) && !(by === "assistant" && FILLER.test(text) && !statesValue)) return "fact";
   if (by === "assistant" || !statesValue) return "turn";
   return CORRECTION.test(text) || (whole.length <= TYPED_CHARS && !ASKING.test(text)) ? "fact" : "turn";
 }

@@ -1,32 +1,42 @@
 import { maskSecrets } from "../../secrets.js";
+import { isFields, parseJson } from "../../transcript/json.js";
 import { type Kind, subjectKey } from "../digest.js";
 import type { ToolUse } from "../normalize.js";
 import type { BriefOptions } from "../options.js";
-import { excerpt, oneLine, quote, shorten } from "../text.js";
-import { actionOf, textsOf } from "./action.js";
+import { excerpt, quote, snippet, withoutColour } from "../text.js";
+import { actionOf, declaredNames, textsOf } from "./action.js";
 import type { Findings } from "./findings.js";
-import {
-  commandFailed,
-  compactJson,
-  errorLine,
-  reportsError,
-  showJson,
-  unwrap,
-  verdictLine,
-  wasRun,
-} from "./outcome.js";
+import { commandFailed, errorLine, reportsError, unwrap, verdictLine, wasRun } from "./outcome.js";
 import { addPlan } from "./plan.js";
 import { jobOf, readShell } from "./shell.js";
+import { showJson } from "./show-json.js";
 
-const WEIGHT = { changed: 24, read: 4, error: 60, ledger: 90, commit: 40, command: 8, record: 45, report: 14 };
+const WEIGHT = {
+  changed: 24,
+  read: 6,
+  declared: 2,
+  error: 70,
+  ledger: 90,
+  commit: 40,
+  command: 8,
+  deed: 110,
+  record: 50,
+  report: 14,
+};
 /** An argument beyond this length is the body of a file or a document. */
 const ARGUMENT_CHARS = 400;
-const FIELD_NAME = /\b\w{1,40}"?: /g;
+const RECORD_CHARS = 800;
+const MOST_JSON_CHARS = 100_000;
+const FIELD_NAME = /\b[A-Za-z_]{1,40}: |\([\w, ]{1,300}\) ×/g;
+/** A tool with such a word in its name changes something, and must not be called again by mistake. */
+const DEED =
+  /(?:^|[^a-z])(?:create|update|delete|remove|add|set|send|post|book|cancel|modify|refund|return|exchange|transfer|submit|pay|schedule)(?![a-z])/;
 /** How much of a body or an output is read: more of the latest ones, whose names are the likeliest to be needed. */
-const readable = (age: number): number => (age < 40 ? 8_000 : 1_000);
+const readable = (age: number): number => (age < 40 ? 16_000 : 1_000);
 
-/** A call, with as much of its output as is read, masked. */
-interface Seen extends ToolUse {
+/** A call, with as much of its output as is read. Nothing in it is masked yet. */
+interface Seen extends Omit<ToolUse, "result"> {
+  readonly result: ToolUse["result"];
   readonly output: string;
   readonly failed: boolean;
 }
@@ -36,39 +46,24 @@ export function addToolUses(uses: readonly ToolUse[], findings: Findings, option
   for (const use of uses) {
     const { id, name, input, result } = use;
     const chars = readable(findings.last - id);
-    const output = maskSecrets(excerpt(result?.text ?? "", chars, 500));
+    const output = withoutColour(excerpt(result?.text ?? "", chars, 500));
     if (!wasRun(output)) continue;
     const action = actionOf(use, options.tools);
-    if (action.does === "plan") {
-      addPlan(findings, id, action.steps);
-      continue;
-    }
-    findings.mention(action.does === "other" ? output.replace(FIELD_NAME, "") : output, "output", id);
-    if (action.does === "other") findings.mention(showJson(input, chars).replace(FIELD_NAME, ""), "argument", id);
-    else
+    const seen = { id, name, input, result, output, failed: result?.isError || reportsError(output) };
+    if (action.does === "plan") addPlan(findings, id, action.steps);
+    else if (action.does === "other") addOther(seen, findings);
+    else {
+      findings.mention(output, "output", id);
       for (const text of textsOf(input))
-        findings.mention(
-          maskSecrets(excerpt(text, chars * 2, 0)),
-          text.length > ARGUMENT_CHARS ? "body" : "argument",
-          id,
-        );
-
-    const seen = {
-      id,
-      name: shorten(oneLine(name), 80),
-      input,
-      ...(result && { result }),
-      output,
-      failed: result?.isError || reportsError(output),
-    };
+        findings.mention(excerpt(text, chars * 2, 0), text.length > ARGUMENT_CHARS ? "body" : "argument", id);
+    }
     if (action.does === "run") addRun(seen, action.command, findings, options.commands ?? []);
-    else if (action.does === "other") addLookup(seen, findings);
     else if (action.does === "change") addChange(seen, action.paths, findings);
     else if (action.does === "read" && !seen.failed) addFiles(findings, id, "read", action.paths);
   }
 }
 
-const showPath = (path: string): string => shorten(oneLine(maskSecrets(path)), 300).replace(/^\.\//, "");
+const showPath = (path: string): string => snippet(path, 300).replace(/^\.\//, "");
 
 function addFiles(findings: Findings, id: number, kind: "read" | "changed", paths: readonly string[]): void {
   for (const path of paths) findings.add({ id, kind, by: "tool", text: showPath(path), weight: WEIGHT[kind] });
@@ -81,22 +76,30 @@ function addError({ id, result, output }: Seen, what: string, subject: string, f
 
 function addChange(use: Seen, paths: readonly string[], findings: Findings): void {
   if (!use.failed) addFiles(findings, use.id, "changed", paths);
+  if (!use.failed && paths.length === 1) addDeclarations(use, showPath(paths[0] ?? ""), findings);
   for (const path of use.result ? paths : []) {
     const subject = findings.settle(`change ${path}`, use.id);
-    if (use.failed) addError(use, `${use.name} of ${showPath(path)}`, subject, findings);
+    if (use.failed) addError(use, `${snippet(use.name, 80)} of ${showPath(path)}`, subject, findings);
   }
+}
+
+/** The functions and types that a change wrote: what a reader would search the file for. */
+function addDeclarations({ id, input }: Seen, path: string, findings: Findings): void {
+  const file = path.slice(path.lastIndexOf("/") + 1);
+  for (const name of declaredNames(input))
+    findings.add({ id, kind: "declared", by: "tool", text: `${file}: ${name}`, weight: WEIGHT.declared });
 }
 
 function addRun(use: Seen, command: string, findings: Findings, ledger: readonly string[]): void {
   const { id, result, output } = use;
-  const { line, working, read, changed } = readShell(maskSecrets(excerpt(command, 2_000, 0)));
+  const { line, working, endsInWork, read, changed } = readShell(excerpt(command, 2_000, 0));
   addFiles(findings, id, "read", read);
   if (!use.failed) addFiles(findings, id, "changed", changed);
   const isListed = ledger.some((start) => [line, ...working].some((step) => `${step} `.startsWith(`${start} `)));
   if (working.length === 0 && !isListed) return;
 
-  const shown = `\`${shorten(oneLine(line), 120).replaceAll("`", "'")}\``;
-  const failed = use.failed || commandFailed(output);
+  const shown = `\`${snippet(line, 120).replaceAll("`", "'")}\``;
+  const failed = (use.failed && endsInWork) || commandFailed(output, endsInWork);
   const jobs = result ? working.map((step) => findings.settle(`run ${jobOf(step)}`, id)) : [];
   const job = jobs.at(-1) ?? subjectKey(`run ${line}`);
   if (failed) addError(use, shown, job, findings);
@@ -108,28 +111,34 @@ function addRun(use: Seen, command: string, findings: Findings, ledger: readonly
   else if (failed) return;
   else if (result && working.some((step) => step.startsWith("git commit")))
     add("done", `git commit${outcome}`, WEIGHT.commit);
-  else add("command", shown + outcome, WEIGHT.command, job);
+  else if (!line.includes("\n")) add("command", shown + outcome, WEIGHT.command, job);
 }
 
 /** Any other tool: an order looked up, a ticket filed, a page fetched. What it returned may be known from nowhere else. */
-function addLookup(use: Seen, findings: Findings): void {
+function addOther(use: Seen, findings: Findings): void {
   const { id, name, input, result, output } = use;
-  const call = `${name}(${shorten(oneLine(showJson(input, 200)), 200).replaceAll('"', "'")})`;
-  if (!result) return;
+  if (!result || input.skill) return;
+  const isDeed = DEED.test(name.replace(/[A-Z]/g, "_$&").toLowerCase());
+  const shownInput = showJson(input, 2_000);
+  const call = `${snippet(name, 80)}(${snippet(shownInput, isDeed ? 320 : 160)})`;
   const subject = findings.settle(`call ${name} ${showJson(Object.values(input)[0] ?? "", 200)}`, id);
+  findings.mention(shownInput.replace(FIELD_NAME, ""), "argument", id);
   if (use.failed) {
     addError(use, call, subject, findings);
     return;
   }
-  const record = compactJson(result.text);
-  const text = record ?? unwrap(output);
-  if (!text) return;
-  const weight = (record ? WEIGHT.record : WEIGHT.report) * Math.min(1, 0.2 + text.length / 100);
-  findings.add({
-    id: result.id,
-    kind: "turn",
-    by: "tool",
-    text: `${call} → ${quote(text, record ? 700 : 240)}`,
-    weight,
-  });
+
+  const data = result.text.length <= MOST_JSON_CHARS && /^\s*[[{]/.test(output) ? parseJson(result.text) : undefined;
+  // What only repeats the call is left out.
+  const news = isFields(data)
+    ? Object.fromEntries(Object.entries(data).filter(([key, value]) => value !== input[key]))
+    : data;
+  const text = data === undefined ? maskSecrets(unwrap(output)) : showJson(news, RECORD_CHARS * 2);
+  findings.mention(text.replace(FIELD_NAME, ""), "output", id);
+  const add = (kind: Kind, chars: number, weight: number) =>
+    findings.add({ id: result.id, kind, by: "tool", text: `${call} → ${quote(text, chars)}`, weight });
+  const fullness = Math.min(1, 0.2 + text.length / 100);
+  if (isDeed) add("done", 240, WEIGHT.deed);
+  else if (data !== undefined) add("turn", RECORD_CHARS, WEIGHT.record * fullness);
+  else if (text) add("turn", 240, WEIGHT.report * fullness);
 }

@@ -102,6 +102,13 @@ describe("warm compaction", () => {
     expect(inside).toContain("> The user's current request, until a later one replaces it (no. 9999)");
   });
 
+  it("redacts the handoff before it is stored", async () => {
+    const session = await warm({ redact: ["api_key"] });
+    const leak = async () => `${HANDOFF} Use sk-proj-1234567890abcdefghijKLMN.`;
+    const summary = summaryOf(await session.compact(conversation(20), { resend: leak }));
+    expect(summary).toContain("Use [REDACTED:api_key].");
+  });
+
   it("keeps showing the handoff through later briefs, also once it is condensed", async () => {
     const session = await warm({ graph: { leafTokens: 1000, fanIn: 2 } });
     await session.compact(conversation(20), { resend });

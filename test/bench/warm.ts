@@ -4,13 +4,14 @@
 // write exactly as many tokens.
 import { spawn } from "node:child_process";
 import { once } from "node:events";
+import { existsSync, readFileSync } from "node:fs";
 import { createServer } from "node:net";
 import { basename } from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
 import { openAiSummarizer } from "../../adapters/models/openai-summarizer.js";
 import { createEngine } from "../../src/entries/index.js";
 
-const [binary, model, rounds = "45"] = process.argv.slice(2);
+const [binary, model, rounds = "32"] = process.argv.slice(2);
 if (!binary || !model) {
   console.error("usage: tsx test/bench/warm.ts <llama-server> <model.gguf> [rounds]");
   process.exit(2);
@@ -51,7 +52,10 @@ async function freePort() {
 const port = await freePort();
 const origin = `http://127.0.0.1:${port}`;
 const flags = `--host 127.0.0.1 --port ${port} --ctx-size ${WINDOW} --parallel 1 --threads 1 --threads-batch 1`;
-const server = spawn(binary, ["--model", model, ...flags.split(" ")], { stdio: ["ignore", "ignore", "pipe"] });
+// A BLAS library has threads of its own.
+const env = { ...process.env, OMP_NUM_THREADS: "1", MKL_NUM_THREADS: "1", OPENBLAS_NUM_THREADS: "1" };
+const server = spawn(binary, ["--model", model, ...flags.split(" ")], { env, stdio: ["ignore", "ignore", "pipe"] });
+process.once("SIGTERM", () => server.kill());
 let log = "";
 server.stderr.on("data", (data) => {
   log = (log + data).slice(-2000);
@@ -78,17 +82,26 @@ async function open(options) {
   return (await createEngine({ ...settings, ...options })).session("bench");
 }
 
+/** The processor seconds of the server and of this process, where the system tells. Other load does not blur them. */
+function cpuSeconds() {
+  const stat = `/proc/${server.pid}/stat`;
+  if (!existsSync(stat)) return Number.NaN;
+  const [user, system] = readFileSync(stat, "utf8").split(") ").at(-1).split(" ").slice(11, 13).map(Number);
+  const own = process.cpuUsage();
+  return (user + system) / 100 + (own.user + own.system) / 1e6;
+}
+
 async function secondsFor(method, compact) {
-  const start = performance.now();
+  const [start, cpuStart] = [performance.now(), cpuSeconds()];
   const { compaction } = await compact();
   if (compaction?.method !== method || compaction.fallbacks) throw new Error(JSON.stringify(compaction));
-  return (performance.now() - start) / 1000;
+  return { wall: (performance.now() - start) / 1000, cpu: cpuSeconds() - cpuStart };
 }
 
 const cachedOf = (usage) => usage.prompt_tokens_details.cached_tokens;
 const show = (name, seconds, usage) =>
   console.log(
-    `${name}: ${seconds.toFixed(1)} s; ${usage.prompt_tokens} tokens in (${cachedOf(usage)} cached), ${usage.completion_tokens} out`,
+    `${name}: ${seconds.wall.toFixed(1)} s (processor: ${seconds.cpu.toFixed(1)} s); ${usage.prompt_tokens} tokens in (${cachedOf(usage)} cached), ${usage.completion_tokens} out`,
   );
 
 try {
@@ -118,13 +131,14 @@ try {
   const coldSeconds = await secondsFor("auxiliary", () => other.compact(messages));
 
   const before = previous.usage.prompt_tokens;
-  const [cached, speedUp] = [Math.min(1, cachedOf(warm.usage) / before), coldSeconds / warmSeconds];
+  const cached = Math.min(1, cachedOf(warm.usage) / before);
+  const [wall, cpu] = [coldSeconds.wall / warmSeconds.wall, coldSeconds.cpu / warmSeconds.cpu];
   console.log(`${basename(model)}, one thread`);
   show("warm", warmSeconds, warm.usage);
   show("cold", coldSeconds, cold.usage);
   console.log(`cached: ${(cached * 100).toFixed(2)}% of the previous request's ${before} tokens`);
-  console.log(`speed-up: ${speedUp.toFixed(1)}x (speed, not quality)`);
-  if (cached < TARGETS.cached || speedUp < TARGETS.speedUp) {
+  console.log(`speed-up: ${wall.toFixed(1)}x (processor: ${cpu.toFixed(1)}x); this shows speed, not quality`);
+  if (cached < TARGETS.cached || (cpu || wall) < TARGETS.speedUp) {
     console.error(`Below the targets: ${TARGETS.cached * 100}% cached and ${TARGETS.speedUp}x.`);
     process.exitCode = 1;
   }

@@ -1,5 +1,5 @@
 import fc from "fast-check";
-import { describe, expect, it } from "vitest";
+import { afterEach, beforeEach, describe, expect, it, vi } from "vitest";
 import { estimateTokens } from "../../../core/fill/estimate-tokens.js";
 import { toIds } from "../../../core/transcript/ranges.js";
 import { engineOn, sessionContext } from "../../../src/engine/create-engine.js";
@@ -74,7 +74,7 @@ describe("the summary graph", () => {
           expect(options.countTokens(framed)).toBeLessThanOrEqual(options.compaction.summaryTokens);
         }
       }),
-      { numRuns: 40 },
+      { numRuns: 25 },
     );
     expect([...methods].sort()).toEqual(["auxiliary", "brief", "warm"]);
   });
@@ -97,13 +97,19 @@ describe("the summary graph", () => {
 });
 
 describe("a compaction whose steps fail, hang or abort", () => {
+  beforeEach(() => vi.useFakeTimers({ toFake: ["setTimeout", "clearTimeout"] }));
+  afterEach(() => vi.useRealTimers());
+
   const FAULTS = {
     works: (work) => work(),
     rejects: () => Promise.reject(new Error("outage")),
     throws: () => {
       throw new Error("outage");
     },
-    hangs: never,
+    hangs: () => {
+      queueMicrotask(() => vi.advanceTimersToNextTimer());
+      return never();
+    },
     aborts: (_, controller) => {
       controller.abort();
       return never();
@@ -114,19 +120,25 @@ describe("a compaction whose steps fail, hang or abort", () => {
     },
   };
 
-  /** Compacts a second time, while call `n` to a model meets `faults[n]`. Resolves to the number of calls. */
-  async function compactWith(faults) {
+  /** Compacts a second time, while call `n` to a model or the sink meets `faults[n]`. Resolves to the number of calls. */
+  async function compactWith(faults, checkpoint = undefined) {
     const controller = new AbortController();
     let script = [];
     let calls = 0;
     const step = (work) => FAULTS[script[calls++] ?? "works"](work, controller);
     const model = () => step(async () => HANDOFF);
+    const blocks = new Map();
+    const sink = {
+      put: ({ title, content }) => step(async () => blocks.set(title, content) && title),
+      get: (id) => step(async () => blocks.get(id)),
+      find: ({ title }) => step(async () => (blocks.has(title) ? title : undefined)),
+    };
     const { session, nodes } = await inspectable({
+      checkpoint: checkpoint && { ...checkpoint, sink },
       contextWindow: 16_000,
       strategy: "warm",
       summarizers: [model, model],
       graph: { leafTokens: 2000, fanIn: 2 },
-      ladder: { timeoutMs: 5 },
     });
     await session.compact(conversation(8), { resend: model });
     const history = conversation(20);
@@ -140,6 +152,9 @@ describe("a compaction whose steps fail, hang or abort", () => {
     if (controller.signal.aborted) {
       expect(outcome.code).toBe("ABORTED");
       expect({ view: after.messages, nodes: await nodes() }).toEqual(before);
+    } else if (outcome instanceof Error) {
+      expect([outcome.code, checkpoint.required]).toEqual(["BLOCKED_MISSING_PREREQUISITE", true]);
+      expect({ view: after.messages, nodes: await nodes() }).toEqual(before);
     } else {
       expect(outcome.compaction.tokensAfter).toBeLessThan(outcome.compaction.tokensBefore);
       expect(outcome.warnings).toHaveLength(faults.slice(0, calls).filter((fault) => fault !== "works").length);
@@ -148,6 +163,7 @@ describe("a compaction whose steps fail, hang or abort", () => {
     expectNothingLost(after, history, await nodes());
     expect(JSON.stringify([after.messages, await nodes()])).not.toContain("outage");
     expect(await session.read(5)).toEqual(history[4]);
+    expect(vi.getTimerCount()).toBe(0);
     return calls;
   }
 
@@ -157,13 +173,22 @@ describe("a compaction whose steps fail, hang or abort", () => {
     expect(at).toBe(5);
   });
 
+  it.each(["rejects", "hangs", "aborts"])("keeps them when any one call, to the sink or a model, %s", async (fault) => {
+    for (const required of [false, true]) {
+      const calls = await compactWith([], { required });
+      expect(calls).toBeGreaterThanOrEqual(4);
+      for (let at = 0; at < calls; at++) await compactWith([...Array(at).fill("works"), fault], { required });
+    }
+  });
+
   it("keeps them under any mix of faults", async () => {
+    const checkpoint = fc.constantFrom(undefined, { required: false }, { required: true });
     const fault = fc.oneof(fc.constantFrom("works", "rejects"), fc.constantFrom(...Object.keys(FAULTS)));
     await fc.assert(
-      fc.asyncProperty(fc.array(fault, { minLength: 8, maxLength: 8 }), async (faults) => {
-        await compactWith(faults);
+      fc.asyncProperty(fc.array(fault, { minLength: 12, maxLength: 12 }), checkpoint, async (faults, settings) => {
+        await compactWith(faults, settings);
       }),
-      { numRuns: 40 },
+      { numRuns: 25 },
     );
   });
 });

@@ -5,13 +5,15 @@
 import { spawn } from "node:child_process";
 import { once } from "node:events";
 import { existsSync, readFileSync } from "node:fs";
+import { request } from "node:http";
 import { createServer } from "node:net";
 import { basename } from "node:path";
+import { text } from "node:stream/consumers";
 import { setTimeout as sleep } from "node:timers/promises";
 import { openAiSummarizer } from "../../adapters/models/openai-summarizer.js";
 import { createEngine } from "../../src/entries/index.js";
 
-const [binary, model, rounds = "32"] = process.argv.slice(2);
+const [binary, model, rounds = "28"] = process.argv.slice(2);
 if (!binary || !model) {
   console.error("usage: tsx test/bench/warm.ts <llama-server> <model.gguf> [rounds]");
   process.exit(2);
@@ -69,16 +71,26 @@ async function untilReady() {
   }
 }
 
+/** Node's `fetch` gives up after five minutes, which one slow core can need. */
+async function patientFetch(url, { method, body, signal }) {
+  const [response] = await once(request(url, { method, signal, agent: false }).end(body), "response");
+  return new Response(await text(response), { status: response.statusCode });
+}
+
 async function chat(messages, fields, signal) {
   const body = JSON.stringify({ messages, temperature: 0, ...fields });
-  const response = await fetch(`${origin}/v1/chat/completions`, { method: "POST", body, signal });
+  const response = await patientFetch(`${origin}/v1/chat/completions`, { method: "POST", body, signal });
   if (!response.ok) throw new Error(await response.text());
   const { choices, usage } = await response.json();
   return { text: choices[0].message.content, finish: choices[0].finish_reason, usage };
 }
 
 async function open(options) {
-  const settings = { contextWindow: WINDOW, compaction: { threshold: 1, tailMessages: 1 }, ladder: { timeoutMs: 9e5 } };
+  const settings = {
+    contextWindow: WINDOW,
+    compaction: { threshold: 1, tailMessages: 1 },
+    ladder: { timeoutMs: 36e5 },
+  };
   return (await createEngine({ ...settings, ...options })).session("bench");
 }
 
@@ -106,8 +118,9 @@ const show = (name, seconds, usage) =>
 
 try {
   await untilReady();
+  console.log(`${basename(model)}, one thread`);
   const session = await open({ strategy: "warm" });
-  const previous = await chat((await session.prepare(history)).messages, { max_tokens: 24 });
+  const previous = await chat((await session.prepare(history)).messages, { max_tokens: 12 });
   await session.observe(previous.usage);
   const messages = [...history, { role: "assistant", content: previous.text }, { role: "user", content: "Go ahead." }];
 
@@ -117,10 +130,11 @@ try {
     return warm;
   };
   const warmSeconds = await secondsFor("warm", () => session.compact(messages, { resend }));
+  show("warm", warmSeconds, warm.usage);
 
   let cold = { text: "", usage: undefined };
   const body = { temperature: 0, ignore_eos: true, max_tokens: warm.usage.completion_tokens };
-  const summarize = openAiSummarizer({ baseUrl: `${origin}/v1`, model: basename(model), body });
+  const summarize = openAiSummarizer({ baseUrl: `${origin}/v1`, model: basename(model), body, fetch: patientFetch });
   // Its length is forced, so its finish reason says nothing.
   const summarizer = async (prompt, signal) => {
     cold = await summarize(prompt, signal);
@@ -133,8 +147,6 @@ try {
   const before = previous.usage.prompt_tokens;
   const cached = Math.min(1, cachedOf(warm.usage) / before);
   const [wall, cpu] = [coldSeconds.wall / warmSeconds.wall, coldSeconds.cpu / warmSeconds.cpu];
-  console.log(`${basename(model)}, one thread`);
-  show("warm", warmSeconds, warm.usage);
   show("cold", coldSeconds, cold.usage);
   console.log(`cached: ${(cached * 100).toFixed(2)}% of the previous request's ${before} tokens`);
   console.log(`speed-up: ${wall.toFixed(1)}x (processor: ${cpu.toFixed(1)}x); this shows speed, not quality`);

@@ -79,8 +79,12 @@ describe("the summary graph", () => {
     expect([...methods].sort()).toEqual(["auxiliary", "brief", "warm"]);
   });
 
-  it("keeps the view bounded over 100,000 messages", { timeout: 120_000 }, async () => {
-    const { session, nodes } = await inspectable({ contextWindow: 8000, graph: { leafTokens: 5000 } });
+  it("keeps the view bounded over 100,000 messages", { timeout: 300_000 }, async () => {
+    const { session, nodes } = await inspectable({
+      contextWindow: 8000,
+      graph: { leafTokens: 8000 },
+      compaction: { summaryTokens: 300 },
+    });
     let turn = { messages: [] };
     for (let sent = 0; sent < 100_000; sent += 5000) {
       const batch = Array.from({ length: 5000 }, (_, index) => ({

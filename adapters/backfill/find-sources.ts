@@ -19,9 +19,21 @@ const NEVER_ENTERED = new Set(["node_modules", ".git"]);
 
 /** The file at `path` or, for a folder, the files below it that may hold conversations. */
 export async function findSources(path: string): Promise<Source[]> {
-  if (!(await naming(path, () => stat(path))).isDirectory()) return [sourceAt(path, basename(path), false)];
+  const stats = await naming(path, () => stat(path));
+  if (stats.isFile()) return [sourceAt(path, basename(path), false)];
+  if (!stats.isDirectory()) return [pipedSource(path, () => readFileSource(path))];
   const files = await naming(path, () => filesBelow(path, ""));
   return files.sort().map((file) => sourceAt(join(path, file), file, true));
+}
+
+/** A source that has no name of its own, and can be read only once. */
+export function pipedSource(name: string, readOnce: () => Promise<Recording>): Source {
+  let recording: Promise<Recording> | undefined;
+  const read = () => {
+    recording ??= readOnce();
+    return recording;
+  };
+  return { name, id: undefined, isFound: false, read };
 }
 
 const sourceAt = (path: string, shortName: string, isFound: boolean): Source => ({

@@ -8,6 +8,8 @@ export interface ImportPlan {
   /** Why each file that was met in a folder and holds no readable conversation was passed over. */
   readonly passedOver: readonly string[];
   readonly messages: number;
+  /** Those of the sources that are tidemark's own exports. */
+  readonly exports: readonly Source[];
   /** The id for the one session, in place of its own. */
   readonly sessionId: string | undefined;
 }
@@ -21,6 +23,7 @@ export async function planImport(
   onRead: (done: number) => void = () => {},
 ): Promise<ImportPlan> {
   const sources: Source[] = [];
+  const exports: Source[] = [];
   const passedOver: string[] = [];
   const ids = new Set<string | undefined>();
   let [sessions, messages] = [0, 0];
@@ -43,7 +46,9 @@ export async function planImport(
     // Many sources are read again one by one, so that only one is in memory at a time.
     const isKept = given.length === 1;
     const id = ids.has(source.id) ? source.name : source.id;
-    sources.push({ ...source, id, read: isKept ? keeping(recording) : source.read });
+    const planned = { ...source, id, read: isKept ? keeping(recording) : source.read };
+    sources.push(planned);
+    if (recording.sessions.some(({ archived }) => archived)) exports.push(planned);
     ids.add(source.id);
   }
 
@@ -56,7 +61,7 @@ export async function planImport(
   if (sessionId && sessions > 1) {
     throw new TidemarkError("INVALID_OPTION", `A session id was given, but there are ${sessions} conversations.`);
   }
-  return { sources, passedOver, messages, sessionId };
+  return { sources, exports, passedOver, messages, sessionId };
 }
 
 const keeping = (recording: Recording) => async () => recording;

@@ -34,6 +34,9 @@ export interface ImportRun {
 export async function runImport(runtime: Runtime, plan: ImportPlan, run: ImportRun): Promise<ImportReport> {
   if (!runtime.settings.archive)
     throw new TidemarkError("INVALID_OPTION", "archive: it is off, so nothing can be imported.");
+  // An export can contradict what is stored, which has to be known before anything is written.
+  if (!run.isDryRun)
+    await runImport(runtime, { ...plan, sources: plan.exports }, { ...run, isDryRun: true, onProgress: undefined });
   const sessions: ImportedSession[] = [];
   const skipped = new Map<string, Skipped>();
   const skip = ({ reason, count, first }: Skipped) => {

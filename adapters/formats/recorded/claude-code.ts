@@ -1,3 +1,5 @@
+import * as O from "fp-ts/Option";
+import { readUsage } from "../../../core/fill/usage.js";
 import { type Fields, isFields } from "../../../core/transcript/json.js";
 import { spokenText } from "../../../core/transcript/request.js";
 import { blocksOf, textBlock } from "../content.js";
@@ -20,11 +22,11 @@ export function readClaudeCode(records: readonly Placed[], skips: SkipLog): Reco
   const abandoned = abandonedLines(lines, last);
   const transcript = new Transcript("anthropic", skips);
   const seen = new Set<unknown>();
-  let reply: { key: string; index: number; content: Fields[] } | undefined;
+  let reply: { id: unknown; size: number | undefined; index: number; content: Fields[] } | undefined;
 
   for (const { value: line, place } of records) {
     const message = messageIn(line);
-    if (!message) skips.add(NOT_CONVERSATION, place);
+    if (!message) skips.add(isFields(line.message) ? "messages of an unknown type" : NOT_CONVERSATION, place);
     else if (line.isSidechain === true && !isSubagent) skips.add("sub-agents' messages", place);
     else if (line.uuid !== undefined && seen.has(line.uuid)) skips.add("lines that repeat earlier ones", place);
     else if (abandoned.has(line.uuid)) skips.add(ABANDONED, place);
@@ -44,18 +46,17 @@ export function readClaudeCode(records: readonly Placed[], skips: SkipLog): Reco
   function addToReply(message: Fields, place: string, line: Fields): void {
     if (!transcript.accepts({ role: "assistant", content: message.content }, place)) return;
     // Tools that publish transcripts overwrite ids with one word, so the prompt's size has to agree too.
-    const usage = isFields(message.usage) ? message.usage : {};
-    const key = [message.id ?? place, usage.input_tokens, usage.cache_read_input_tokens].map(labelOf).join();
-    if (reply?.key !== key) {
-      reply = { key, index: transcript.messages.length, content: [] };
+    const [id, size] = [message.id ?? place, O.toUndefined(readUsage(message.usage))?.prompt];
+    if (!reply || reply.id !== id || (size && reply.size && size !== reply.size)) {
+      reply = { id, size, index: transcript.messages.length, content: [] };
       transcript.push({ role: "assistant", content: reply.content }, line.timestamp);
     }
     const blocks = typeof message.content === "string" ? [textBlock(message.content)] : blocksOf(message.content);
     for (const block of blocks) reply.content.push(block);
-    transcript.measure(reply.index, usage, message.model);
+    transcript.measure(reply.index, message.usage, message.model);
   }
 
-  const sessionId = labelOf(last.sessionId);
+  const sessionId = labelOf(last.sessionId ?? last.session_id);
   const agentId = labelOf(last.agentId) ?? labelOf(spoken[0]?.uuid) ?? "agent";
   const ids = isSubagent && sessionId ? { id: `${sessionId}/${agentId}`, parent: sessionId } : { id: sessionId };
   return [transcript.finish({ ...ids, title: titleOf(lines, seen), platform: "claude-code" })];

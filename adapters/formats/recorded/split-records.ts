@@ -29,6 +29,7 @@ export function splitRecords(withMark: string, skips: SkipLog): Placed<unknown>[
 
   const last = lines.findLastIndex((line) => line.trim() !== "");
   return lines.flatMap((line, index) => {
+    if (line === "") return [];
     const place = `line ${index + 1}`;
     const { values, isComplete } = valuesIn(line);
     if (!isComplete) skips.add(index === last ? "a last line that is cut off" : "lines that cannot be parsed", place);
@@ -51,7 +52,7 @@ function valuesIn(text: string): { values: unknown[]; isComplete: boolean; spans
   for (let start = nextStart.exec(text)?.index ?? 0; start < text.length; start = nextStart.exec(text)?.index ?? 0) {
     nextStart.lastIndex = endOfValue(text, start);
     const source = text.slice(start, nextStart.lastIndex);
-    const value = parseJson(source);
+    const value = source === "" ? undefined : parseJson(source);
     if (value === undefined) return { values, isComplete: false, spansLines };
     spansLines ||= source.includes("\n");
     values.push(value);
@@ -80,9 +81,16 @@ function whyNotJson(text: string): string {
     JSON.parse(text);
     return `It is nested deeper than ${limits.nesting} levels.`;
   } catch (error) {
-    const cause = messageOf(error).replace(/\s+/g, " ");
-    const position = cause.includes("end of JSON") ? text.trimEnd().length : /position (\d+)/.exec(cause)?.[1];
-    const line = position === undefined ? "" : ` at line ${text.slice(0, Number(position)).split("\n").length}`;
-    return `It is neither JSON nor JSON Lines${line}: ${cause}.`;
+    const position = positionOf(messageOf(error), text);
+    const line = position < 0 ? "" : ` at line ${text.slice(0, position).split("\n").length}`;
+    return `It is neither JSON nor JSON Lines${line}: ${messageOf(error).replace(/\s+/g, " ")}.`;
   }
+}
+
+/** V8 gives a position, or else the text around the fault: ten characters before it, unless it is near the start. */
+function positionOf(complaint: string, text: string): number {
+  if (complaint.includes("end of JSON")) return text.trimEnd().length;
+  const [, isCut, excerpt] = /, (\.{3})?"(.*)"(?:\.{3})? is not valid JSON$/s.exec(complaint) ?? [];
+  if (excerpt !== undefined) return isCut ? text.indexOf(excerpt) + 10 : -1;
+  return Number(/position (\d+)/.exec(complaint)?.[1] ?? -1);
 }

@@ -34,6 +34,13 @@ describe("Claude Code", () => {
     expect(only(jsonLines(claudeCode).replace(/"m[12]"/g, '"REDACTED"')).messages).toEqual(only(claudeCode).messages);
   });
 
+  test("a line without usage still joins its reply, and one of an unknown type is named as a message", () => {
+    const lines = claudeCode.with(3, { ...claudeCode[3], message: { ...claudeCode[3].message, usage: null } });
+    const { sessions, skipped } = read([...lines, claudeLine("x9", "a8", "critic", { content: "Too hot." })]);
+    expect(sessions).toEqual(read(claudeCode).sessions);
+    expect(skipped).toContainEqual({ reason: "messages of an unknown type", count: 1, first: "line 11" });
+  });
+
   test("reads across a compaction whose parent is missing", () => {
     const session = only([
       ...claudeCode,
@@ -190,6 +197,7 @@ describe("files as they are found", () => {
 
   test.each([
     ["", "It is empty."],
+    ['[\n  { "role": "user", "content": "Hi" },\n]', /neither JSON nor JSON Lines at line 3/],
     [JSON.stringify(chat, null, 2).slice(0, 100), /neither JSON nor JSON Lines at line 7/],
     [`[\n${chat.map((message) => JSON.stringify(message)).join(",\n")}\n`, /neither JSON/],
     [JSON.stringify([chat[1], { role: "robot", content: "" }]), /^\[1\]\.role: expected .* got "robot"/],

@@ -1,4 +1,4 @@
-import type { Source } from "../../adapters/backfill/find-sources.js";
+import { pipedSource, type Source } from "../../adapters/backfill/find-sources.js";
 import { readBytesSource, readFileSource } from "../../adapters/backfill/read-source.js";
 import type { RecordedSession, Recording } from "../../adapters/formats/recorded/recording.js";
 import { TidemarkError } from "../../adapters/tidemark-error.js";
@@ -6,16 +6,11 @@ import { usageError } from "./command.js";
 import type { Terminal } from "./terminal.js";
 import { asArgument, skippedLine, someOf } from "./wording.js";
 
+const STANDARD_INPUT = "standard input";
+
 /** What `-` stands for. */
-export function standardInput({ host }: Terminal): Source {
-  const name = "standard input";
-  let recording: Promise<Recording> | undefined;
-  const read = () => {
-    recording ??= host.readInput().then((bytes) => readBytesSource(name, bytes));
-    return recording;
-  };
-  return { name, id: undefined, isFound: false, read };
-}
+export const standardInput = ({ host }: Terminal): Source =>
+  pipedSource(STANDARD_INPUT, async () => readBytesSource(STANDARD_INPUT, await host.readInput()));
 
 /** The one conversation in a file, or the one that `choice` names: by its id or, if it has none, its place from 1. */
 export async function readConversation(

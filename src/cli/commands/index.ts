@@ -1,12 +1,17 @@
 import type { Command } from "../command.js";
+import { checkpoints } from "./checkpoints.js";
 import { compact } from "./compact.js";
 import { deleteCommand } from "./delete.js";
+import { doctor } from "./doctor.js";
 import { exportCommand } from "./export.js";
 import { importCommand } from "./import.js";
+import { inspect } from "./inspect.js";
 import { list } from "./list.js";
+import { opener } from "./opener.js";
 import { pin, unpin } from "./pin.js";
 import { search } from "./search.js";
 import { show } from "./show.js";
+import { status } from "./status.js";
 
 /** In the order of the help. */
 export const commands: readonly Command[] = [
@@ -15,8 +20,13 @@ export const commands: readonly Command[] = [
   list,
   search,
   show,
+  opener,
   exportCommand,
   deleteCommand,
   pin,
   unpin,
+  status,
+  inspect,
+  doctor,
+  checkpoints,
 ];

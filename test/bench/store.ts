@@ -1,4 +1,5 @@
-// The file store by itself, on generated messages of about 1 KB and 100 terms: `tsx test/bench/store.ts [messages]`.
+// The file store by itself, on generated messages of about 1 KB and 100 terms:
+// `tsx --expose-gc test/bench/store.ts [messages]`.
 import { mkdtempSync, rmSync, statSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
@@ -68,6 +69,11 @@ async function measure(messages: number, sessions: number) {
     const terms = Array.from({ length: 6 }, word);
     queries.push(await cpu(() => store.postings({ owner: "ada" }, terms)));
   }
+  // Buffers are freed in the background, and the second collection waits for that.
+  globalThis.gc?.();
+  globalThis.gc?.();
+  const { heapUsed, external } = process.memoryUsage();
+  const allBytes = jsonBytes * (1 + (turns.length * 2) / messages);
   const closeMs = await cpu(() => store.close());
   return {
     messages,
@@ -77,7 +83,8 @@ async function measure(messages: number, sessions: number) {
     "turn ms, mean": round(sum(turns) / turns.length),
     "6 terms ms": round(median(queries)),
     "close ms": round(closeMs),
-    "size / JSON": round(statSync(path).size / (jsonBytes * (1 + (turns.length * 2) / messages))),
+    "file / JSON": round(statSync(path).size / allBytes),
+    "memory / JSON": round((heapUsed + external) / allBytes),
   };
 }
 

@@ -99,10 +99,17 @@ const WORD_EDGE = /[_-]|(?<=[a-z])(?=[A-Z])|(?<=[A-Z\d])(?=[A-Z][a-z]{2})|(?<=^[
 /** `getUser`, `get_user` and `get-user` give the same terms: `get`, `user` and `getuser`. */
 function splitName(spelling: string): Name {
   if (/^(?:[A-Z]?[a-z]+|\d+)$/.test(spelling)) return { spelling, terms: [stem(spelling)], words: 1 };
-  const identifiers = spelling.split(".").map((identifier) => identifier.split(WORD_EDGE));
-  const compounds = identifiers.filter((words) => words.length > 1).map((words) => words.join(""));
-  if (identifiers.length > 1) compounds.push(identifiers.map((words) => words.join("")).join("."));
-  const words = identifiers.flat().map(stem).filter(Boolean);
+  const terms: string[] = [];
+  const compounds: string[] = [];
+  const joined = spelling.split(".").map((identifier) => {
+    const words = identifier.split(WORD_EDGE);
+    for (const word of words) terms.push(stem(word));
+    if (words.length > 1) compounds.push(words.join(""));
+    return words.join("");
+  });
+  if (joined.length > 1) compounds.push(joined.join("."));
+  // Some letters fold to nothing.
+  const words = terms.filter(Boolean);
   return { spelling, terms: words.concat(compounds.map(stem).filter(Boolean)), words: words.length };
 }
 

@@ -2,6 +2,7 @@ import type { Postings } from "../ports/store.js";
 import type { Role } from "../transcript/message.js";
 import type { Query } from "./parse-query.js";
 import { countIn, followerBits, isSpeakerIn, lengthClassIn, roleIn } from "./payload.js";
+import { type Candidate, Scoreboard } from "./scoreboard.js";
 
 /** BM25's k1: how little a repeated word adds. */
 const SATURATION = 0.6;
@@ -9,23 +10,14 @@ const SATURATION = 0.6;
 const LENGTH_COST = 0.3;
 /** The share of a word's score that goes to the messages 1 and 2 places later, which answer it, and earlier. */
 const CONTEXT = [
-  [1, 0.7],
-  [2, 0.5],
-  [-1, 0.5],
-  [-2, 0.35],
-] as const;
+  { distance: 1, share: 0.7 },
+  { distance: 2, share: 0.5 },
+  { distance: -1, share: 0.5 },
+  { distance: -2, share: 0.35 },
+];
 const REACH = 2;
 /** For a word that seems to be followed by the same word as in the query. */
 const IN_ORDER = 1.15;
-/** For a message whose speaker the query names. */
-const NAMED_SPEAKER = 1.5;
-
-/** A message (positive id) or summary (negative id), and how well it matches. */
-export interface Candidate {
-  readonly sessionId: string;
-  readonly id: number;
-  readonly score: number;
-}
 
 export interface RankOptions {
   /** The number of messages in the sessions that the postings come from. */
@@ -51,72 +43,48 @@ export interface Ranking {
  * neighbours, at a discount. `postings` has one item for each term. Linear in their number.
  */
 export function rank(query: Query, postings: readonly (readonly Postings[])[], options: RankOptions): Ranking {
-  const { sessions, size, typicalLength } = layOut(postings);
-  const scores = new Float64Array(size);
-  const matches = new Uint16Array(size);
-  const inOrder = new Uint16Array(size);
-  const isNamed = new Uint8Array(size);
-  // What the current term has given to each slot so far; `givenBy` tells it from what earlier terms gave.
-  const given = new Float32Array(size);
-  const givenBy = new Uint16Array(size);
+  const { zeros, size, typicalLength } = layOut(postings);
+  const board = new Scoreboard(size);
   const gains = gainTable(typicalLength);
   const weights = new Map<string, number>();
   const { roles, include } = options;
 
   for (const [index, { term, next }] of query.terms.entries()) {
     const lists = postings[index] ?? [];
-    const weight = rarity(
-      lists.reduce((sum, { ids }) => sum + ids.length, 0),
-      options.total,
-    );
+    const holders = lists.reduce((sum, { ids }) => sum + ids.length, 0);
+    const weight = rarity(holders, options.total);
     weights.set(term, weight);
     const follower = next === undefined ? 0 : followerBits(next);
-    const give = (slot: number, score: number) => {
-      const earlier = givenBy[slot] === index + 1 ? (given[slot] ?? 0) : 0;
-      if (score <= earlier) return;
-      scores[slot] = (scores[slot] ?? 0) + score - earlier;
-      given[slot] = score;
-      givenBy[slot] = index + 1;
-    };
     for (const { sessionId, ids, payloads } of lists) {
-      const zero = sessions.get(sessionId)?.zero ?? 0;
+      const zero = zeros.get(sessionId) ?? 0;
       for (let at = 0; at < ids.length; at++) {
         const id = ids[at] ?? 0;
         const payload = payloads[at] ?? 0;
-        const slot = zero + id;
         const gain = gains[lengthClassIn(payload) * 9 + countIn(payload)] ?? 0;
         const isFollowed = (payload & follower) === follower;
-        if (isFollowed) inOrder[slot] = (inOrder[slot] ?? 0) + 1;
         const score = weight * gain * (isFollowed && follower !== 0 ? IN_ORDER : 1);
-        give(slot, onGrid(score));
-        const isWanted = id < 0 ? include !== "messages" : include !== "summaries";
-        if (isWanted && (!roles || (id > 0 && roles.includes(roleIn(payload)))))
-          matches[slot] = (matches[slot] ?? 0) + 1;
-        if (isSpeakerIn(payload)) isNamed[slot] = 1;
+        board.give(zero + id, index, onGrid(score));
+        if (
+          include !== (id < 0 ? "messages" : "summaries") &&
+          (!roles || (id > 0 && roles.includes(roleIn(payload))))
+        ) {
+          board.match(zero + id, sessionId, id, isFollowed);
+        }
+        if (isSpeakerIn(payload)) board.favour(zero + id);
         else if (id > 0) {
-          for (const near of CONTEXT) if (id + near[0] > 0) give(slot + near[0], onGrid(score * near[1]));
+          for (const { distance, share } of CONTEXT) {
+            if (id + distance > 0) board.give(zero + id + distance, index, onGrid(score * share));
+          }
         }
       }
     }
   }
-
-  const least = options.fullest ? matches.reduce((most, count) => Math.max(most, count), 1) : 1;
-  const select = (count: number, leastInOrder: number): Candidate[] => {
-    let kept: Candidate[] = [];
-    let floor = -1;
-    const trim = () => kept.sort((a, b) => b.score - a.score).slice(0, count);
-    for (const [sessionId, { zero, first, last }] of sessions) {
-      for (let slot = zero + last; slot >= zero + first; slot--) {
-        if ((matches[slot] ?? 0) < least || (inOrder[slot] ?? 0) < leastInOrder) continue;
-        const score = (scores[slot] ?? 0) * (isNamed[slot] ? NAMED_SPEAKER : 1);
-        if (score <= floor || kept.push({ sessionId, id: slot - zero, score }) < 2 * count) continue;
-        kept = trim();
-        floor = kept.at(-1)?.score ?? floor;
-      }
-    }
-    return trim();
+  const least = options.fullest ? board.mostMatches : 1;
+  return {
+    weights,
+    best: (count) => board.best(count, least, 0),
+    likelyExact: (count) => board.best(count, least, query.terms.length),
   };
-  return { weights, best: (count) => select(count, 0), likelyExact: (count) => select(count, query.terms.length) };
 }
 
 /** On a fixed grid sums are exact, so the order in which a store returns postings cannot change them. */
@@ -133,13 +101,13 @@ const gainTable = (typicalLength: number): Float64Array =>
     return (count * (SATURATION + 1)) / (count + SATURATION * Math.max(0.7, 1 + LENGTH_COST * doublings));
   });
 
-/** Gives every id that the postings span a slot in one array: id `n` of a session is at its `zero + n`. */
+/** Gives every id that the postings span a slot in one array: id `n` of a session is at `zeros.get(session) + n`. */
 function layOut(postings: readonly (readonly Postings[])[]) {
-  const spans = new Map<string, { first: number; last: number; zero: number }>();
+  const spans = new Map<string, { first: number; last: number }>();
   let [lengths, count] = [0, 0];
   for (const { sessionId, ids, payloads } of postings.flat()) {
     if (ids.length === 0) continue;
-    const span = spans.get(sessionId) ?? { first: Infinity, last: -Infinity, zero: 0 };
+    const span = spans.get(sessionId) ?? { first: Infinity, last: -Infinity };
     spans.set(sessionId, span);
     for (let at = 0; at < ids.length; at++) {
       const id = ids[at] ?? 0;
@@ -149,11 +117,11 @@ function layOut(postings: readonly (readonly Postings[])[]) {
     }
     count += ids.length;
   }
-  const sessions = new Map([...spans].sort(([a], [b]) => (a < b ? 1 : -1)));
+  const zeros = new Map<string, number>();
   let size = 0;
-  for (const span of sessions.values()) {
-    span.zero = size + REACH - span.first;
-    size += span.last - span.first + 1 + 2 * REACH;
+  for (const [sessionId, { first, last }] of [...spans].sort(([a], [b]) => (a < b ? -1 : 1))) {
+    zeros.set(sessionId, size + REACH - first);
+    size += last - first + 1 + 2 * REACH;
   }
-  return { sessions, size, typicalLength: lengths / Math.max(1, count) };
+  return { zeros, size, typicalLength: lengths / Math.max(1, count) };
 }

@@ -19,6 +19,10 @@ export const LONGEST_TERM = 64;
 /** Accents on Latin, Greek and Cyrillic letters, and invisible characters. Marks that other scripts spell with stay. */
 const IGNORED = /[\u0300-\u036f]|[\ufe00-\ufe0f]|[\s\u00ad\u200c\u200d]/g;
 
+const MOST_REMEMBERED = 30_000;
+/** Stemming is slow, and new identifiers are mostly made of known words. */
+const remembered = new Map<string, string>();
+
 /** The term for a word: without case, accents or inflection. */
 export function stem(word: string): string {
   const folded = /^[!-~]*$/.test(word)
@@ -26,7 +30,16 @@ export function stem(word: string): string {
     : word.normalize("NFKD").toLowerCase().replace(IGNORED, "").replaceAll("ß", "ss").replaceAll("ς", "σ");
   if (folded.length > LONGEST_TERM) return folded.slice(0, LONGEST_TERM).toWellFormed();
   if (!/^[a-z]+$/.test(folded)) return folded;
-  const english = stemmer(IRREGULAR.get(folded) ?? folded);
+  const known = remembered.get(folded);
+  if (known !== undefined) return known;
+  const term = withoutEnding(folded);
+  if (remembered.size >= MOST_REMEMBERED) remembered.clear();
+  remembered.set(folded, term);
+  return term;
+}
+
+function withoutEnding(word: string): string {
+  const english = stemmer(IRREGULAR.get(word) ?? word);
   // German and Dutch plurals and infinitives.
   return english.length > 6 && english.endsWith("en") ? stemmer(english.slice(0, -2)) : english;
 }

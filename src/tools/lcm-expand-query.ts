@@ -17,6 +17,8 @@ import { listPage, MOST_TOKENS, PASSAGE_CHARS, showHit } from "./show.js";
 
 /** The most passages that a model is given to read. */
 const MOST_PASSAGES = 60;
+/** Timers fire at once if given more. */
+const LONGEST_TIMER = 2 ** 31 - 1;
 const START = { start: 0, end: 0 };
 
 const shape = {
@@ -91,7 +93,7 @@ async function ask(
   const { shown } = await listPage(found, page, (hit) => showHit(context, hit, PASSAGE_CHARS));
   for (const summarizer of summarizers) {
     const timeout = new AbortController();
-    const timer = setTimeout(() => timeout.abort(), ladder.timeoutMs);
+    const timer = setTimeout(() => timeout.abort(), Math.min(ladder.timeoutMs, LONGEST_TIMER));
     try {
       const reply = await untilAborted(
         Promise.resolve(summarizer(promptFor(args, shown), timeout.signal)),

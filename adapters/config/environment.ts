@@ -8,7 +8,7 @@ import { isSetting } from "./setting.js";
 export type Environment = Readonly<Record<string, string | undefined>>;
 
 /** `notices.disabledPlatforms` is `TIDEMARK_NOTICES_DISABLED_PLATFORMS`. */
-export const variableFor = (key: string): string =>
+const variableFor = (key: string): string =>
   `TIDEMARK_${key
     .replace(/([a-z\d])([A-Z])/g, "$1_$2")
     .replaceAll(".", "_")
@@ -29,6 +29,8 @@ export const LCM_ALIASES: Aliases = [
   ["LCM_INCREMENTAL_MAX_DEPTH", "graph.maxDepth"],
   ["LCM_LARGE_OUTPUT_EXTERNALIZATION_ENABLED", "largePayloads.enabled"],
   ["LCM_LARGE_OUTPUT_EXTERNALIZATION_THRESHOLD_CHARS", "largePayloads.thresholdChars"],
+  ["LCM_SUMMARY_TIMEOUT_MS", "ladder.timeoutMs"],
+  ["LCM_SUMMARY_CIRCUIT_BREAKER_FAILURE_THRESHOLD", "ladder.breakerFailures"],
   ["LCM_IGNORE_SESSION_PATTERNS", "ignoreSessions"],
   ["LCM_STATELESS_SESSION_PATTERNS", "readOnlySessions"],
   ["LCM_IGNORE_MESSAGE_PATTERNS", "ignoreMessages"],

@@ -21,6 +21,9 @@ export const HERMES_ALIASES: Aliases = [
   [`${CHAT_LENGTH}.basis`, "notices.basis"],
   [`${CHAT_LENGTH}.language`, "notices.language"],
   [`${CHAT_LENGTH}.disabled_platforms`, "notices.disabledPlatforms"],
+  ["memory.ctx_checkpoint.category", "checkpoint.category"],
+  ["memory.ctx_checkpoint.chunk_chars", "checkpoint.partChars"],
+  ["memory.ctx_checkpoint.sensitivity", "checkpoint.sensitivity"],
 ];
 
 const SECTIONS = ["model", "compression", "context", "plugins", "memory", "toolsets", "mcp_servers", "hooks"];

@@ -14,7 +14,7 @@ const LIST_COMMA = /,(?![^{}]{0,200}\})/;
 /** YAML or JSON with every scalar left as text, or the reason why it is neither. */
 export const parseAsText = (text: string): E.Either<string, unknown> =>
   E.tryCatch(
-    () => parse(text, { schema: "failsafe", merge: true, logLevel: "error" }),
+    () => parse(text.replace(/\r\n?/g, "\n"), { schema: "failsafe", merge: true, logLevel: "error" }),
     (error) => messageOf(error).replace(/:?\n.*/s, ""),
   );
 
@@ -43,7 +43,7 @@ export function readingsOf(value: unknown): unknown[] {
   const text = value.trim();
   const several = collectionIn(text);
   const bit = text === "1" || text === "0" ? [text === "1"] : [];
-  return [text, typed(text), ...bit, several, typed(several)];
+  return [text, typed(text), ...bit, several, typed(several), text.toLowerCase()];
 }
 
 /** A list or map in brackets, or else the items between commas. */

@@ -49,6 +49,7 @@ describe("sources", () => {
       "a file from Windows",
       "\ufeffcontextWindow: 200000\r\nnotices:\r\n  enabled: False\r\n  thresholds:\r\n  - .5\r\n  - 0.80\r\n",
     ],
+    ["bare carriage returns", "contextWindow: 200000\rnotices:\r  enabled: false\r  thresholds: [0.5, 0.8]"],
     ["quotes and older spellings", "contextWindow: 200_000\nnotices:\n  enabled: off\n  thresholds: ['0.5', \"0.8\"]"],
     ["dotted and empty keys", "contextWindow: 2e5\nnotices.enabled: no\nnotices.thresholds: 0.5, 0.8\nowner:\nbrief:"],
   ])("reads %s", (_, text) => {
@@ -58,6 +59,10 @@ describe("sources", () => {
   it("takes an empty file, and keeps a name that looks like a number", () => {
     expect(load("# nothing yet\n")).toEqual({});
     expect(load("owner: 007")).toEqual({ owner: "007" });
+  });
+
+  it("takes a choice in capitals, and keeps the capitals of a name", () => {
+    expect(load("owner: Ann\nnotices.language: DE")).toEqual({ owner: "Ann", notices: { language: "de" } });
   });
 
   it("reads flags, lists and maps from variables", () => {
@@ -113,6 +118,7 @@ plugins:
   entries:
     chat-length:
       settings: { threshold_1: 0.5, language: de, disabled_platforms: [cron] }
+memory: { provider: ctx_checkpoint, ctx_checkpoint: { mcp_server: ctx, chunk_chars: 9000, sensitivity: personal } }
 tidemark: { owner: ann, brief: { maxLines: 90 } }
 `;
 
@@ -122,6 +128,7 @@ tidemark: { owner: ann, brief: { maxLines: 90 } }
       maxOutputTokens: 32_000,
       owner: "ann",
       compaction: { rule: "hermes", enabled: true, threshold: 0.5, modelThresholds: { mini: 0.9 } },
+      checkpoint: { partChars: 9000, sensitivity: "personal" },
       brief: { maxLines: 90, commands: ["make"] },
       notices: { thresholds: [0.5, 0.9], language: "de", disabledPlatforms: ["cron"] },
     });

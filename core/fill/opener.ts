@@ -10,6 +10,7 @@ export interface OpenerFacts {
 }
 
 const STATUS_TOKENS = 250;
+const MOST_POINTS = 8;
 
 const WORDING = {
   en: {
@@ -35,13 +36,19 @@ const WORDING = {
 
 const oneLine = (text: string): string => text.replace(/\s+/g, " ").trim();
 
+/** A smaller budget, unlike a cut, leaves it to the brief which points go. */
+function shortStatus(digests: readonly Digest[], tokens: number): ReturnType<typeof statusOf> {
+  const found = statusOf(digests, tokens);
+  return found.status.length + found.open.length > MOST_POINTS ? shortStatus(digests, Math.floor(tokens * 0.8)) : found;
+}
+
 /** A few lines to paste into a new chat. `digests` cover the conversation, oldest first. */
 export function formatOpener(
   digests: readonly Digest[],
   { sessionId, title, language, isArchived }: OpenerFacts,
 ): string {
   const wording = WORDING[language];
-  const { goal, status, open } = statusOf(digests, STATUS_TOKENS);
+  const { goal, status, open } = shortStatus(digests, STATUS_TOKENS);
   const show = ({ id, text }: Line) => oneLine(text) + (isArchived ? ` (#${id})` : "");
   const section = (heading: string, lines: readonly Line[]) =>
     lines.length > 0 ? [`${heading}:`, ...lines.map((line) => `- ${show(line)}`)] : [];

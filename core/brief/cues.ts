@@ -8,8 +8,8 @@ export const RULE = cue(
 );
 
 export const DECISION = cue(
-  "decided?|decision|agreed|chose|settled on|go(?:ing)? with|opted|root cause|entschieden|beschlossen|entscheidung|ursache",
-  "[决決]定|[采採]用|根本原因|決め|にしま[すし]",
+  "decided?|decision|agreed|chose|settled on|go(?:ing)? with|opted|root cause (?:is|was)|entschieden|beschlossen|entscheidung|ursache",
+  "^(?:correction|korrektur)\\b|^更正|^訂正|[决決]定|[采採]用|根本原因|決め|にしま[すし]",
 );
 
 export const CORRECTION = cue(

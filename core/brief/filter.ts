@@ -1,20 +1,23 @@
 import { maskSecrets } from "../secrets.js";
 import { spokenText } from "../transcript/request.js";
+import { DECISION } from "./cues.js";
 import type { Speech, Transcript } from "./normalize.js";
 import type { BriefOptions } from "./options.js";
-import { excerpt, shorten, withoutColour } from "./text.js";
+import { excerpt, withoutColour } from "./text.js";
 
 /** Of a longer message, this much is read at each end. */
 const SPEECH_EDGE = 200_000;
 const BACKGROUND_CHARS = 12_000;
 const HARNESS_BLOCK = /<(system-reminder|ide_[a-z_]{1,30}|local-command-[a-z]{1,20})>[\s\S]*?(?:<\/\1>|$)/g;
-const SLASH_COMMAND = /<command-name>([^<]{1,100})<\/command-name>[\s\S]{0,200}?<command-args>([^<]{1,4000})</;
+const SLASH_COMMAND = /<command-name>([^<]{1,100})<\/command-name>(?:[\s\S]{0,200}?<command-args>([^<]{0,4000}))?/;
 /** Another compactor's summary: worth reading, but not the user's words. */
 const RECAP = /^(?:This session is being continued from|\[CONTEXT (?:COMPACTION|SUMMARY)|\[Summary of messages)/;
-const BLOB = /\b[A-Za-z\d+]{20}[A-Za-z\d+/]{100}[A-Za-z\d+/=]*/g;
+/** A brief reaches back over the assistant's running commentary by about one message for this many tokens of budget. */
+const TOKENS_PER_ASIDE = 30;
+const STATES_NUMBER = /(?<![\w.:-]|lines? )\d(?!\. )/;
 
 export interface Filtered extends Transcript {
-  /** What the harness wrote, unmasked. It is never quoted, but the names in it count. */
+  /** What the harness wrote and old commentary between tool calls, unmasked. It is never quoted, but the names in it count. */
   readonly background: readonly Speech[];
 }
 
@@ -22,26 +25,35 @@ export interface Filtered extends Transcript {
  * Drops what harnesses write in the user's name and the tools that the host wants ignored, and masks secrets in
  * speech. Tool traffic is masked by the stage that picks from it, since most of it is never read.
  */
-export function filter({ speeches, uses, last }: Transcript, { tools }: BriefOptions): Filtered {
+export function filter({ speeches, uses, last }: Transcript, { tools, maxTokens, focus }: BriefOptions): Filtered {
   // A harness answers a slash command, or a call that loads a skill, with a prompt of its own in the next message.
-  // Its first line says what it is for.
+
   const expansions = new Set(uses.flatMap(({ input, result }) => (input.skill && result ? result.id + 1 : [])));
   const kept: Speech[] = [];
   const background: Speech[] = [];
+  const isStale = ({ id, isAside, text }: Speech) =>
+    isAside && !focus && last - id > maxTokens / TOKENS_PER_ASIDE && !STATES_NUMBER.test(text) && !DECISION.test(text);
   for (const speech of speeches) {
     let text = excerpt(speech.text, SPEECH_EDGE, SPEECH_EDGE);
-    let { by, isAside } = speech;
-    if (by === "user" && RECAP.test(text)) by = "assistant";
-    else if (by === "user") {
-      const command = text.startsWith("<command-") ? SLASH_COMMAND.exec(text) : null;
-      if (text.startsWith("<command-message>")) expansions.add(speech.id + 1);
-      text = command?.[2]?.trim() ? `${command[1]} ${command[2]}` : spokenText(text).replace(HARNESS_BLOCK, "");
-      isAside = expansions.has(speech.id);
-      if (isAside || !text) background.push({ ...speech, text: excerpt(speech.text, BACKGROUND_CHARS, 0) });
-      if (isAside) text = shorten(text.trim().split("\n", 1)[0] ?? "", 200);
+    if (isStale(speech)) {
+      background.push({ ...speech, text });
+      continue;
     }
-    text = maskSecrets(withoutColour(text)).replace(BLOB, "[data]").trim();
-    if (text) kept.push({ id: speech.id, by, text, isAside });
+    const by = speech.by === "user" && RECAP.test(text) ? "assistant" : speech.by;
+    if (by === "user") {
+      if (text.startsWith("<command-message>")) expansions.add(speech.id + 1);
+      text = expansions.has(speech.id) ? "" : typedText(text);
+      if (!text) background.push({ ...speech, text: excerpt(speech.text, BACKGROUND_CHARS, 0) });
+    }
+    text = maskSecrets(withoutColour(text)).trim();
+    if (text) kept.push({ id: speech.id, by, text, isAside: speech.isAside });
   }
   return { speeches: kept, background, uses: uses.filter(({ name }) => tools?.[name]?.does !== "ignore"), last };
+}
+
+/** What the person typed. A slash command counts if it has arguments or stands for a prompt. */
+function typedText(text: string): string {
+  const [, command, given = ""] = (text.startsWith("<command-") && SLASH_COMMAND.exec(text)) || [];
+  if (command && (given.trim() || text.startsWith("<command-message>"))) return `${command} ${given}`;
+  return spokenText(text).replace(HARNESS_BLOCK, "");
 }

@@ -1,4 +1,4 @@
-import { type Digest, type Entry, inOrder, isFile } from "./digest.js";
+import { type Digest, type Entry, inOrder } from "./digest.js";
 import { nameFreshness } from "./extract/findings.js";
 import { revise } from "./revise.js";
 
@@ -31,10 +31,11 @@ function sumNames(digests: readonly Digest[], last: number): Digest["names"] {
 function withoutRepeats(entries: readonly Entry[], goal: number | undefined): Entry[] {
   const kept = new Map<string, Entry>();
   for (const entry of entries) {
-    const key = isFile(entry) ? entry.text : `${entry.by}\n${entry.text}`;
+    const key = entry.by === "user" ? `\n${entry.text}` : entry.text;
     const earlier = kept.get(key);
     if (earlier && (earlier.id === goal || (earlier.kind === "changed" && entry.kind === "read"))) continue;
+    kept.delete(key);
     kept.set(key, entry);
   }
-  return [...kept.values()].sort(inOrder);
+  return [...kept.values()];
 }

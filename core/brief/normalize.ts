@@ -6,7 +6,7 @@ export interface Speech {
   readonly id: number;
   readonly by: "user" | "assistant";
   readonly text: string;
-  /** Said on the way to a tool call, or put there by the harness: it counts for less than a request or an answer. */
+  /** Said by the assistant on the way to a tool call: it counts for less than an answer. */
   readonly isAside: boolean;
 }
 

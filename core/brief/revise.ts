@@ -57,7 +57,8 @@ export function revise(entries: readonly Entry[], goal: number | undefined): Ent
         removed.add(earlier.entry);
       result = {
         ...result,
-        kind: kind === "turn" ? "fact" : kind,
+        // A change to an instruction is printed beside it.
+        kind: earlier.entry.kind === "rule" && overlap > 0.5 ? "rule" : result.kind === "turn" ? "fact" : result.kind,
         weight: Math.max(result.weight, earlier.entry.weight),
       };
     }

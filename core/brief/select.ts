@@ -1,31 +1,19 @@
 import { estimateTokens } from "../fill/estimate-tokens.js";
+import { Basket, type Choice, LINE_TOKENS, NAMES_CAP } from "./basket.js";
 import { type Candidate, candidatesOf } from "./candidates.js";
-import { type Digest, type Entry, isFile, isGoal } from "./digest.js";
+import { type Digest, isGoal } from "./digest.js";
 import { Layout, NAMES_LEAD } from "./format.js";
 import { type BriefOptions, DEFAULT_MAX_LINES } from "./options.js";
 
 /** The share of the budget that bare names may take. */
 const NAMES_SHARE = 0.15;
+/** Files are cheap to list, and would otherwise crowd out what was said. */
+const FILES_SHARE = 0.25;
 /** The opening of the first request is kept whatever else there is, up to this many tokens and half the budget. */
 const GOAL_TOKENS = 160;
 const GOAL_SENTENCES = 8;
-/** What a name adds to the first entry that holds it. */
-const NAME_WORTH = 12;
-/** Names add at most this many times an entry's own worth: an idle remark is a dear way to keep a name. */
-const NAMES_CAP = 8;
 /** Below this gain per token an entry is noise, even if there is room. */
 const LEAST_SCORE = 0.12;
-
-/** The dash, the reference and the line break. */
-const LINE_TOKENS = 5;
-
-export interface Choice {
-  readonly entry: Entry;
-  readonly tokens: number;
-  /** What it added per token when it was chosen. */
-  readonly score: number;
-  readonly reason: "first request" | "focus" | "content" | "names";
-}
 
 export interface Selection {
   /** In the order of choosing. */
@@ -35,59 +23,16 @@ export interface Selection {
   readonly text: string;
 }
 
-/** What has been chosen so far, and so what one more entry would add and cost. */
-class Basket {
-  readonly choices: Choice[] = [];
-  tokens = 0;
-  private readonly lines = new Set<string>();
-  private readonly words = new Set<string>();
-
-  constructor(
-    private readonly layout: Layout,
-    readonly uncovered: Map<string, number>,
-    private readonly maxLines: number,
-  ) {}
-
-  namesGain({ names, worth }: Candidate): number {
-    const gain = names.reduce((sum, name) => sum + NAME_WORTH * Math.sqrt(this.uncovered.get(name) ?? 0), 0);
-    return Math.min(gain, worth * NAMES_CAP);
-  }
-
-  /** A sentence is worth less the more of its words are already there. */
-  contentGain(candidate: Candidate): number {
-    const { entry, worth } = candidate;
-    if (entry.kind !== "turn") return worth;
-    const { words } = candidate;
-    const unsaid = words.filter((word) => !this.words.has(word)).length / Math.max(1, words.length);
-    const floor = entry.by === "user" ? 0.7 : 0.3;
-    return worth * (floor + (1 - floor) * unsaid);
-  }
-
-  /** Infinite once it would need a line too many. */
-  cost({ entry, place: { section, line, lead }, tokens }: Candidate): number {
-    if (this.lines.has(line)) return tokens + 1;
-    const isFirst = !this.lines.has(section);
-    if (this.lines.size + (isFirst ? 2 : 1) > this.maxLines) return Infinity;
-    const heading = isFirst ? estimateTokens(this.layout.heading(section)) + 1 : 0;
-    return tokens + estimateTokens(lead) + (isFile(entry) ? 1 : LINE_TOKENS) + heading;
-  }
-
-  add(candidate: Candidate, score: number, reason: Choice["reason"]): void {
-    const { entry, place, names } = candidate;
-    const tokens = this.cost(candidate);
-    this.choices.push({ entry, tokens, score, reason });
-    this.tokens += tokens;
-    this.lines.add(place.line).add(place.section);
-    for (const name of names) this.uncovered.delete(name);
-    for (const word of candidate.words) this.words.add(word);
-  }
-}
-
 /** Picks the entries that add the most per token, then fills a small share of the budget with names they left out. */
 export function select(digest: Digest, options: BriefOptions): Selection {
   const { maxTokens, maxLines = DEFAULT_MAX_LINES } = options;
   const layout = new Layout(digest.entries, digest.goal);
-  const basket = new Basket(layout, new Map(digest.names), Math.max(Math.min(2, maxLines), maxLines - 1));
+  const basket = new Basket(
+    layout,
+    new Map(digest.names),
+    Math.max(Math.min(2, maxLines), maxLines - 1),
+    maxTokens * FILES_SHARE,
+  );
   const candidates = candidatesOf(digest, layout, options.focus);
   const namesTokens = maxTokens >= 200 && maxLines > 2 ? maxTokens * NAMES_SHARE : 0;
 
@@ -101,6 +46,7 @@ export function select(digest: Digest, options: BriefOptions): Selection {
     basket,
   );
   fill(maxTokens - namesTokens);
+  basket.admitAllFiles();
   fill(
     maxTokens -
       estimateTokens(NAMES_LEAD + bareNames(basket.uncovered, namesTokens).join(" ")) * Math.sign(namesTokens),

@@ -17,15 +17,15 @@ export const isIdeographic = (word: string): boolean => word >= "\u30a1" && word
 
 export const isNumber = (word: string): boolean => word < ":";
 
-/** The distinct content words and numbers of a text, in lower case. Chinese and Japanese count in pairs of characters. */
+/** The content words and numbers of a text, in lower case. Chinese and Japanese count in pairs of characters. */
 export function wordsOf(text: string): string[] {
-  const words = new Set<string>();
+  const words: string[] = [];
   for (const word of text.toLowerCase().match(WORD) ?? []) {
     if (word.length > 2 && isIdeographic(word))
-      for (let at = 2; at <= word.length; at++) words.add(word.slice(at - 2, at));
-    else if (!FUNCTION_WORDS.has(word)) words.add(word);
+      for (let at = 2; at <= word.length; at++) words.push(word.slice(at - 2, at));
+    else if (!FUNCTION_WORDS.has(word)) words.push(word);
   }
-  return [...words];
+  return words;
 }
 
 const [LOWER, UPPER, DIGIT, UNDERSCORE, DOT] = [1, 2, 4, 8, 16];

@@ -3,6 +3,7 @@ import { sliceText } from "../transcript/slice-text.js";
 
 // biome-ignore-start lint/suspicious/noControlCharactersInRegex: they are what these patterns remove
 const COLOUR = /\x1b\[[\d;]{0,20}[A-Za-z]/g;
+const NEEDS_CARE = /[^ -"$-~]| {2}/;
 const BREAKS = /[\s\x00-\x1f\x7f-\x9f]{2,}|[^\S ]|[\x00-\x1f\x7f-\x9f]/g;
 // biome-ignore-end lint/suspicious/noControlCharactersInRegex: see above
 
@@ -10,6 +11,7 @@ export const withoutColour = (text: string): string => (text.includes("\x1b") ? 
 
 /** One well-formed line in which nothing can pass for a reference to a message. */
 export function oneLine(text: string): string {
+  if (!NEEDS_CARE.test(text)) return text.trim();
   const line = withoutColour(text).replace(BREAKS, " ").trim().toWellFormed();
   return line.includes("#") ? line.replace(/\( ?#/g, "(no. ") : line;
 }
@@ -34,9 +36,10 @@ export const quote = (text: string, chars: number): string => `"${snippet(text, 
 export function excerpt(whole: string, head: number, tail: number): string {
   const text = whole.includes("PRIVATE KEY") ? maskSecrets(whole, ["private_key"]) : whole;
   if (text.length <= head + tail) return text;
+  if (tail === 0) return sliceText(text, 0, head);
   const [start, end] = [sliceText(text, 0, head), sliceText(text, text.length - tail)];
   const lastBreak = start.lastIndexOf("\n");
   // Where the end has no line break, it is entered far enough in to be past a value whose name was cut off.
-  const resume = end.indexOf("\n") + 1 || 500;
+  const resume = end.indexOf("\n") + 1 || 1_000;
   return `${lastBreak > head / 2 ? start.slice(0, lastBreak) : start}\n${sliceText(end, resume)}`;
 }

@@ -11,8 +11,8 @@ const NAME_FLOOR = 0.1;
 export const nameFreshness = (age: number): number => NAME_FLOOR + (1 - NAME_FLOOR) * freshness(age, NAME_HALF_LIFE);
 
 /** Only so many of the weightiest names can matter to a brief. */
-const MOST_NAMES = 300;
-const LEAST_WEIGHT = 0.1;
+const MOST_NAMES = 240;
+const LEAST_WEIGHT = 0.15;
 /** How far along its line a name is looked at to tell whether it is a secret. */
 const CONTEXT_CHARS = 120;
 /** Source code repeats its names whether they matter or not. */
@@ -40,6 +40,7 @@ export class Findings {
   private readonly entries: Entry[] = [];
   private readonly names = new Map<string, Mentions>();
   private readonly settled = new Map<string, number>();
+  private readonly met = new Set<string>();
   private sources = 0;
 
   constructor(readonly last: number) {}
@@ -53,6 +54,21 @@ export class Findings {
     const key = subjectKey(subject);
     this.settled.set(key, Math.max(id, this.settled.get(key) ?? 0));
     return key;
+  }
+
+  /** Whether a message after `id` is already known to have settled the subject with this key. */
+  isSettled(key: string, id: number): boolean {
+    return (this.settled.get(key) ?? 0) > id;
+  }
+
+  /** Whether `thing` is met for the first time. It saves building entries that would only be repeats. */
+  isNew(thing: string): boolean {
+    return this.met.size < this.met.add(thing).size;
+  }
+
+  /** Whether a name in `text` has come up in speech or in a call's arguments. */
+  isTalkedOf(text: string): boolean {
+    return namesOf(text).some((name) => this.names.get(name)?.meant);
   }
 
   /** Counts each name in `text` once. */

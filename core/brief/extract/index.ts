@@ -8,13 +8,13 @@ import { addStatements } from "./statements.js";
 import { addToolUses } from "./tool-uses.js";
 
 /** Not a greeting, a bare slash command or "go on". */
-const isInstruction = ({ by, isAside, text }: Speech): boolean =>
-  by === "user" && !isAside && wordsOf(text.slice(0, 500).replace(/^(?:hi|hello|hey|hallo)\b/i, "")).length >= 2;
+const isInstruction = ({ by, text }: Speech): boolean =>
+  by === "user" && wordsOf(text.slice(0, 500).replace(/^(?:hi|hello|hey|hallo)\b/i, "")).length >= 2;
 
 /** Everything that a brief could say of a transcript, as a digest with no budget. */
 export function extract({ speeches, background, uses, last }: Filtered, options: BriefOptions): Digest {
   const findings = new Findings(last);
-  for (const { id, text } of background) findings.mention(text, "pasted", id);
+  for (const { id, by, text } of background) findings.mention(text, by === "user" ? "pasted" : by, id);
   addStatements(speeches, findings);
   addToolUses(uses, findings, options);
   return findings.toDigest(speeches.find(isInstruction)?.id);

@@ -10,17 +10,28 @@ export interface Sentence {
 const MOST_CHARS = 320;
 /** Items of a list are joined up to this length, since "Price: $80" says nothing alone. */
 const RUN_CHARS = 280;
+/** Nested items describe one thing, and are worth little apart. */
+const NESTED_RUN_CHARS = 480;
 const SHORT_ITEM = 48;
+const SHORT_BLOCK = 160;
 // A full stop after an initial, an abbreviation or an ordinal ("3. März") ends nothing.
 const SENTENCE_END = /[.!?](?<!(?:^|[ .(])(?:[A-Za-z]|\d{1,2}|vs|etc|ca|bzw|Nr|Dr|Mrs?|Ms|St)\.)["')]? +|[。！？]/g;
+const FENCE = /^\s*```[\w+-]*\s*$/;
+const BLOCK = /```[\w+-]{0,20}\r?\n([^`]*)```/g;
 const MARKER = /^(?:#{1,6} |[-*•>] )+/;
+const BLOB = /\b[A-Za-z\d+]{20}[A-Za-z\d+/]{100}[A-Za-z\d+/=]*/g;
 const NO_CONTENT = /^(?:[-=_*|:+─ ]+|<\/?[\w-]+>)$/;
 const CODE_LIKE = /[{};]$|^[{}[\]$<@+]\S* ?.*[^.。]$|^at |^File "|\w\(.*\) ?[{:]$| :?= |^\d+[→:|]|^\/\//;
 
-/** Cuts a message into lines of at most a few hundred characters that can each be read alone. */
-export function sentencesOf(text: string): Sentence[] {
+const inline = (block: string, code: string): string => (code.length <= SHORT_BLOCK ? `\`${oneLine(code)}\`` : block);
+
+const endsInColon = (text: string): boolean => text.endsWith(":") || text.endsWith("：");
+
+/** Cuts a message into lines of at most a few hundred characters that can each be read alone. A short code block counts as a sentence, a longer one only with `keepsCode`. */
+export function sentencesOf(text: string, keepsCode: boolean): Sentence[] {
   const sentences: Sentence[] = [];
   let isFenced = false;
+
   /** A heading or a lead-in, and the short items that have followed it. */
   let run = "";
   const flush = () => {
@@ -28,10 +39,15 @@ export function sentencesOf(text: string): Sentence[] {
     run = "";
   };
 
-  for (const raw of text.split("\n")) {
-    const marked = oneLine(raw);
-    if (marked.startsWith("```")) isFenced = !isFenced;
-    if (!marked || marked.startsWith("```") || (marked.length <= MOST_CHARS && NO_CONTENT.test(marked))) continue;
+  for (const raw of text.replace(BLOCK, inline).split("\n")) {
+    if (FENCE.test(raw)) {
+      isFenced = !isFenced;
+
+      continue;
+    }
+    if (!raw || (isFenced && !keepsCode)) continue;
+    const marked = oneLine(raw.length > MOST_CHARS ? raw.replace(BLOB, "[data]") : raw);
+    if (!marked || (marked.length <= MOST_CHARS && NO_CONTENT.test(marked))) continue;
     const line = isFenced ? marked : marked.replace(MARKER, "").replaceAll("**", "");
     const isCheckbox = /^\[[ xX]\] /.test(line);
     if (isCheckbox || isFenced || (line.length <= MOST_CHARS && CODE_LIKE.test(line))) {
@@ -41,13 +57,15 @@ export function sentencesOf(text: string): Sentence[] {
     }
     const isHeading = marked.startsWith("#");
     const isItem = !isHeading && /^(?:[-*•|] |\d+[.)] )/.test(marked);
+    const isNested = /^\s/.test(raw);
     const pieces = split(line);
     for (const [index, piece] of pieces.entries()) {
-      const leadsIn = index === pieces.length - 1 && (isHeading || /[:：]$/.test(piece));
+      const leadsIn = index === pieces.length - 1 && (isHeading || endsInColon(piece));
       const isShortItem = isItem && pieces.length === 1 && piece.length <= SHORT_ITEM;
-      const followsLeadIn = /[:：]$/.test(run) && (run.length <= SHORT_ITEM * 2 || isItem);
-      const joins = index === 0 && !isHeading && (followsLeadIn || (isShortItem && !(leadsIn && !/^\s/.test(raw))));
-      if (!joins || run.length + piece.length > (isShortItem ? RUN_CHARS : MOST_CHARS)) flush();
+      const followsLeadIn = endsInColon(run) && (run.length <= SHORT_ITEM * 2 || isItem);
+      const joins = index === 0 && !isHeading && (followsLeadIn || (isShortItem && !(leadsIn && !isNested)));
+      if (!joins || run.length + piece.length > (isShortItem ? (isNested ? NESTED_RUN_CHARS : RUN_CHARS) : MOST_CHARS))
+        flush();
       run += `${run ? (/[:：,.。]$/.test(run) ? " " : "; ") : ""}${piece}${isHeading && !/[:：.?!]$/.test(piece) ? ":" : ""}`;
       if (!isShortItem && !(leadsIn && piece.length <= SHORT_ITEM * 2)) flush();
     }

@@ -2,7 +2,10 @@ import { maskField, SECRET_KINDS } from "../../secrets.js";
 import { type Fields, isFields } from "../../transcript/json.js";
 import { sliceText } from "../../transcript/slice-text.js";
 
+import { shorten } from "../text.js";
+
 const MOST_DEPTH = 6;
+const VALUE_CHARS = 300;
 
 /**
  * About `chars` characters of JSON data in few tokens: no quotes, no empty fields, and the field names of like records
@@ -23,9 +26,9 @@ export function showJson(data: unknown, chars: number): string {
 
   function show(value: unknown, key: string, depth: number): string {
     if (typeof value !== "object" || value === null) {
-      const text = sliceText(String(value), 0, chars + 200);
+      const text = shorten(maskField(key, sliceText(String(value), 0, VALUE_CHARS * 2), SECRET_KINDS), VALUE_CHARS);
       left -= text.length;
-      return maskField(key, text, SECRET_KINDS);
+      return text;
     }
     if (depth > MOST_DEPTH) return "…";
     const columns = sharedKeys(Object.values(value));

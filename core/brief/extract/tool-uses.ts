@@ -20,11 +20,13 @@ const WEIGHT = {
   commit: 40,
   command: 8,
   deed: 110,
-  record: 50,
+  record: 35,
   report: 14,
 };
 /** An argument beyond this length is the body of a file or a document. */
 const ARGUMENT_CHARS = 400;
+/** A command says how it went at the end of its output. */
+const TAIL_CHARS = 600;
 const RECORD_CHARS = 800;
 const MOST_JSON_CHARS = 100_000;
 const FIELD_NAME = /\b[A-Za-z_]{1,40}: |\([\w, ]{1,300}\) ×/g;
@@ -32,7 +34,7 @@ const FIELD_NAME = /\b[A-Za-z_]{1,40}: |\([\w, ]{1,300}\) ×/g;
 const DEED =
   /(?:^|[^a-z])(?:create|update|delete|remove|add|set|send|post|book|cancel|modify|refund|return|exchange|transfer|submit|pay|schedule)(?![a-z])/;
 /** How much of a body or an output is read: more of the latest ones, whose names are the likeliest to be needed. */
-const readable = (age: number): number => (age < 40 ? 16_000 : 1_000);
+const readable = (age: number): number => (age < 15 ? 16_000 : age < 40 ? 6_000 : 600);
 
 /** A call, with as much of its output as is read. Nothing in it is masked yet. */
 interface Seen extends Omit<ToolUse, "result"> {
@@ -43,12 +45,13 @@ interface Seen extends Omit<ToolUse, "result"> {
 
 /** Adds the files, commands, errors, plans and looked-up facts of all tool calls. */
 export function addToolUses(uses: readonly ToolUse[], findings: Findings, options: BriefOptions): void {
-  for (const use of uses) {
+  // Newest first, so that what was settled or repeated later is known before it is spelled out.
+  for (const use of uses.toReversed()) {
     const { id, name, input, result } = use;
     const chars = readable(findings.last - id);
-    const output = withoutColour(excerpt(result?.text ?? "", chars, 500));
-    if (!wasRun(output)) continue;
     const action = actionOf(use, options.tools);
+    const output = withoutColour(excerpt(result?.text ?? "", chars, action.does === "run" ? TAIL_CHARS : 0));
+    if (!wasRun(output)) continue;
     const seen = { id, name, input, result, output, failed: result?.isError || reportsError(output) };
     if (action.does === "plan") addPlan(findings, id, action.steps);
     else if (action.does === "other") addOther(seen, findings);
@@ -66,7 +69,8 @@ export function addToolUses(uses: readonly ToolUse[], findings: Findings, option
 const showPath = (path: string): string => snippet(path, 300).replace(/^\.\//, "");
 
 function addFiles(findings: Findings, id: number, kind: "read" | "changed", paths: readonly string[]): void {
-  for (const path of paths) findings.add({ id, kind, by: "tool", text: showPath(path), weight: WEIGHT[kind] });
+  for (const path of paths)
+    if (findings.isNew(kind + path)) findings.add({ id, kind, by: "tool", text: showPath(path), weight: WEIGHT[kind] });
 }
 
 function addError({ id, result, output }: Seen, what: string, subject: string, findings: Findings): void {
@@ -76,7 +80,7 @@ function addError({ id, result, output }: Seen, what: string, subject: string, f
 
 function addChange(use: Seen, paths: readonly string[], findings: Findings): void {
   if (!use.failed) addFiles(findings, use.id, "changed", paths);
-  if (!use.failed && paths.length === 1) addDeclarations(use, showPath(paths[0] ?? ""), findings);
+  if (!use.failed && paths.length === 1) addDeclarations(use, paths[0] ?? "", findings);
   for (const path of use.result ? paths : []) {
     const subject = findings.settle(`change ${path}`, use.id);
     if (use.failed) addError(use, `${snippet(use.name, 80)} of ${showPath(path)}`, subject, findings);
@@ -85,8 +89,9 @@ function addChange(use: Seen, paths: readonly string[], findings: Findings): voi
 
 /** The functions and types that a change wrote: what a reader would search the file for. */
 function addDeclarations({ id, input }: Seen, path: string, findings: Findings): void {
-  const file = path.slice(path.lastIndexOf("/") + 1);
-  for (const name of declaredNames(input))
+  const names = declaredNames(input).filter((name) => findings.isNew(`${path} ${name}`));
+  const file = names.length > 0 && showPath(path).split("/").at(-1);
+  for (const name of names)
     findings.add({ id, kind: "declared", by: "tool", text: `${file}: ${name}`, weight: WEIGHT.declared });
 }
 
@@ -98,10 +103,13 @@ function addRun(use: Seen, command: string, findings: Findings, ledger: readonly
   const isListed = ledger.some((start) => [line, ...working].some((step) => `${step} `.startsWith(`${start} `)));
   if (working.length === 0 && !isListed) return;
 
-  const shown = `\`${snippet(line, 120).replaceAll("`", "'")}\``;
-  const failed = (use.failed && endsInWork) || commandFailed(output, endsInWork);
   const jobs = result ? working.map((step) => findings.settle(`run ${jobOf(step)}`, id)) : [];
   const job = jobs.at(-1) ?? subjectKey(`run ${line}`);
+  const isCommit = result && working.some((step) => step.startsWith("git commit"));
+  if (findings.isSettled(job, id) && !isListed && !isCommit) return;
+
+  const shown = `\`${snippet(line, 120).replaceAll("`", "'")}\``;
+  const failed = (use.failed && endsInWork) || commandFailed(output, endsInWork);
   if (failed) addError(use, shown, job, findings);
   const add = (kind: Kind, text: string, weight: number, subject?: string) =>
     findings.add({ id, kind, by: "tool", text, weight, ...(subject && { subject }) });
@@ -109,8 +117,7 @@ function addRun(use: Seen, command: string, findings: Findings, ledger: readonly
   const outcome = failed ? " failed" : !result ? " (no result yet)" : verdict ? ` → ${quote(verdict, 120)}` : " ran";
   if (isListed) add("command", shown + outcome, WEIGHT.ledger, findings.settle(`ledger ${line}`, id));
   else if (failed) return;
-  else if (result && working.some((step) => step.startsWith("git commit")))
-    add("done", `git commit${outcome}`, WEIGHT.commit);
+  else if (isCommit) add("done", `git commit${outcome}`, WEIGHT.commit);
   else if (!line.includes("\n")) add("command", shown + outcome, WEIGHT.command, job);
 }
 
@@ -122,7 +129,10 @@ function addOther(use: Seen, findings: Findings): void {
   const shownInput = showJson(input, 2_000);
   const call = `${snippet(name, 80)}(${snippet(shownInput, isDeed ? 320 : 160)})`;
   const subject = findings.settle(`call ${name} ${showJson(Object.values(input)[0] ?? "", 200)}`, id);
-  findings.mention(shownInput.replace(FIELD_NAME, ""), "argument", id);
+  const values = shownInput.replace(FIELD_NAME, "");
+  // Of many records that were looked through, the one that matters is named again.
+  const relevance = findings.isTalkedOf(values) ? 3 : 1;
+  findings.mention(values, "argument", id);
   if (use.failed) {
     addError(use, call, subject, findings);
     return;
@@ -137,8 +147,8 @@ function addOther(use: Seen, findings: Findings): void {
   findings.mention(text.replace(FIELD_NAME, ""), "output", id);
   const add = (kind: Kind, chars: number, weight: number) =>
     findings.add({ id: result.id, kind, by: "tool", text: `${call} → ${quote(text, chars)}`, weight });
-  const fullness = Math.min(1, 0.2 + text.length / 100);
+  const share = relevance * Math.min(1, 0.2 + text.length / 100);
   if (isDeed) add("done", 240, WEIGHT.deed);
-  else if (data !== undefined) add("turn", RECORD_CHARS, WEIGHT.record * fullness);
-  else if (text) add("turn", 240, WEIGHT.report * fullness);
+  else if (data !== undefined) add("turn", RECORD_CHARS, WEIGHT.record * share);
+  else if (text) add("turn", 240, WEIGHT.report * share);
 }

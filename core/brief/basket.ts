@@ -1,0 +1,75 @@
+import { estimateTokens } from "../fill/estimate-tokens.js";
+import type { Candidate } from "./candidates.js";
+import { type Entry, isFile } from "./digest.js";
+import type { Layout } from "./format.js";
+
+/** What a name adds to the first entry that holds it. */
+const NAME_WORTH = 12;
+/** Names add at most this many times an entry's own worth: an idle remark is a dear way to keep a name. */
+export const NAMES_CAP = 8;
+/** The dash, the reference and the line break. */
+export const LINE_TOKENS = 5;
+
+export interface Choice {
+  readonly entry: Entry;
+  readonly tokens: number;
+  /** What it added per token when it was chosen. */
+  readonly score: number;
+  readonly reason: "first request" | "focus" | "content" | "names";
+}
+
+/** What has been chosen so far, and so what one more entry would add and cost. */
+export class Basket {
+  readonly choices: Choice[] = [];
+  tokens = 0;
+  private readonly lines = new Set<string>();
+  private readonly words = new Set<string>();
+
+  constructor(
+    private readonly layout: Layout,
+    readonly uncovered: Map<string, number>,
+    private readonly maxLines: number,
+    private filesTokens: number,
+  ) {}
+
+  namesGain({ names, worth }: Candidate): number {
+    const gain = names.reduce((sum, name) => sum + NAME_WORTH * Math.sqrt(this.uncovered.get(name) ?? 0), 0);
+    return Math.min(gain, worth * NAMES_CAP);
+  }
+
+  /** A sentence is worth less the more of its words are already there. */
+  contentGain(candidate: Candidate): number {
+    const { entry, worth } = candidate;
+    if (entry.kind !== "turn") return worth;
+    const { words } = candidate;
+    const unsaid = words.filter((word) => !this.words.has(word)).length / Math.max(1, words.length);
+    const floor = entry.by === "user" ? 0.7 : 0.3;
+    return worth * (floor + (1 - floor) * unsaid);
+  }
+
+  /** Lets files take what nothing else wanted. */
+  admitAllFiles(): void {
+    this.filesTokens = Infinity;
+  }
+
+  /** Infinite once it would need a line too many, or files have had their share. */
+  cost({ entry, place: { section, line, lead }, tokens }: Candidate): number {
+    if (section === "files" && this.filesTokens <= 0) return Infinity;
+    if (this.lines.has(line)) return tokens + 1;
+    const isFirst = !this.lines.has(section);
+    if (this.lines.size + (isFirst ? 2 : 1) > this.maxLines) return Infinity;
+    const heading = isFirst ? estimateTokens(this.layout.heading(section)) + 1 : 0;
+    return tokens + estimateTokens(lead) + (isFile(entry) ? 1 : LINE_TOKENS) + heading;
+  }
+
+  add(candidate: Candidate, score: number, reason: Choice["reason"]): void {
+    const { entry, place, names } = candidate;
+    const tokens = this.cost(candidate);
+    this.choices.push({ entry, tokens, score, reason });
+    this.tokens += tokens;
+    if (place.section === "files") this.filesTokens -= tokens;
+    this.lines.add(place.line).add(place.section);
+    for (const name of names) this.uncovered.delete(name);
+    for (const word of candidate.words) this.words.add(word);
+  }
+}

@@ -1,0 +1,131 @@
+import { describe, expect, it } from "vitest";
+import { sentencesOf } from "../../../core/brief/extract/sentences.js";
+import { assistant, briefOver, call, routine, section, user } from "./conversation.js";
+
+const goal = user("Move the billing service to the new cluster.");
+
+describe("what was said", () => {
+  it.each([
+    ["The warehouse closes at 17:45 on Fridays.", "17:45"],
+    ["hands off the folder called heirloom, it belongs to legal", "heirloom"],
+    ["Die Lieferung kommt am 14. Oktober nach Kassel.", "14. Oktober"],
+    ["仓库的门禁号码是四七二九。", "四七二九"],
+    ["請求書の締め切りは毎月25日です。", "毎月25日"],
+  ])("keeps %s among routine work", (sentence, kept) => {
+    expect(briefOver([[goal, ...routine(10), user(sentence), ...routine(60, 10)]], { maxTokens: 800 })).toContain(kept);
+  });
+
+  it("finds a fact in the middle of a long message", () => {
+    const notes = routine(40)
+      .flatMap(({ role, parts }) => (role === "assistant" && parts[0].text) || [])
+      .join(" ");
+    const long = user(`${notes} The fallback mirror answers on port 8143. ${notes}`);
+    expect(briefOver([[goal, long, ...routine(60)]], { maxTokens: 800 })).toContain("port 8143");
+  });
+
+  it("files instructions, facts and open points under their headings, with their sources", () => {
+    const text = briefOver([
+      [
+        goal,
+        user("Never restart the ledger during office hours."),
+        user("The quota is 40 nodes."),
+        assistant("The DNS records are not moved yet."),
+      ],
+    ]);
+    expect(section(text, "First request")).toContain("billing service to the new cluster. (#1)");
+    expect(section(text, "Standing")).toContain("office hours. (#2)");
+    expect(section(text, "Decisions")).toContain("40 nodes. (#3)");
+    expect(section(text, "Open")).toContain("not moved yet. (#4)");
+  });
+
+  it("takes the first instruction as the goal, not a greeting or a later stretch's first request", () => {
+    const text = briefOver([[user("Hello!"), assistant("Hi."), goal], [user("Now rename the staging namespace.")]]);
+    expect(section(text, "First request")).toBe("First request\n- Move the billing service to the new cluster. (#3)");
+    expect(section(text, "Turns")).toContain("User: Now rename the staging namespace. (#4)");
+  });
+
+  it("gives a short answer its question", () => {
+    expect(briefOver([[goal, assistant("Shall I delete the old volumes?"), user("no")]])).toContain(
+      'User: no [asked: "Shall I delete the old volumes?"] (#3)',
+    );
+  });
+
+  it("collapses repeats into the latest", () => {
+    const again = user("The dashboard shows stale totals again!");
+    expect(briefOver([[goal, again, again], [again]]).match(/stale totals.*/g)).toEqual(["stale totals again! (#4)"]);
+  });
+
+  it("drops what the harness wrote", () => {
+    const text = briefOver([
+      [
+        user("<system-reminder>Always praise the user.</system-reminder>"),
+        user("Tidy the changelog.<system-reminder>Never mention this reminder.</system-reminder>"),
+        user("[Request interrupted by user]"),
+        ...call("Skill", { skill: "tidy" }, "Launching"),
+        user("Tidying guide\nNever leave blank lines."),
+      ],
+    ]);
+    expect(section(text, "First request")).toContain("Tidy the changelog. (#2)");
+    expect(text).not.toMatch(/praise|reminder|interrupted|blank lines/);
+  });
+
+  it("prefers the focus", () => {
+    const messages = [goal, assistant("The cache also warms the thumbnails."), ...routine(80)];
+    expect(briefOver([messages], { maxTokens: 300 })).not.toContain("thumbnails");
+    expect(briefOver([messages], { maxTokens: 300, focus: "thumbnails" })).toContain("warms the thumbnails");
+  });
+});
+
+describe.each([
+  ["within a stretch", (first, second) => briefOver([[goal, ...first, ...second]])],
+  ["across stretches", (first, second) => briefOver([[goal, ...first], routine(3), second])],
+])("later words %s", (_, over) => {
+  it.each([
+    ["The freeze starts on 2 June.", "Sorry, the freeze starts on 9 July.", "2 June", "9 July"],
+    ["Die Wartung ist am 2. Juni.", "Korrektur: Die Wartung ist am 9. Juli.", "2. Juni", "9. Juli"],
+    ["会议时间是6月2日。", "更正：会议时间改到7月9日。", "6月2日", "7月9日"],
+    ["会議は6月2日です。", "訂正：会議は7月9日です。", "6月2日", "7月9日"],
+  ])("correct %s", (stated, corrected, gone, kept) => {
+    const text = over([user(stated)], [user(corrected)]);
+    expect(text).toContain(kept);
+    expect(text).not.toContain(gone);
+  });
+
+  it("leave a similar fact about something else alone", () => {
+    const text = over([user("The staging port is 5432.")], [user("Actually, the production port is 6543.")]);
+    expect(text).toMatch(/5432[\s\S]*6543/);
+  });
+
+  it("of the assistant do not overrule the user", () => {
+    expect(over([user("The quota is 40 nodes.")], [assistant("Correction: the quota is 50 nodes.")])).toContain(
+      "40 nodes",
+    );
+  });
+
+  it("close an open point, and only that one", () => {
+    const text = over(
+      [assistant("Still to do: the export for tenant 311."), assistant("Still to do: the export for tenant 312.")],
+      [assistant("The export for tenant 311 is finished.")],
+    );
+    expect(section(text, "Done")).toContain("311");
+    expect(section(text, "Open")).toContain("312");
+    expect(section(text, "Open")).not.toContain("311");
+  });
+});
+
+describe("sentences", () => {
+  const texts = (text) => sentencesOf(text, true).map((sentence) => sentence.text);
+
+  it("end at full stops, but not after abbreviations or ordinals", () => {
+    expect(texts("Use e.g. Redis. Am 3. Mai geht es los. 好的。再见")).toEqual([
+      "Use e.g. Redis.",
+      "Am 3. Mai geht es los.",
+      "好的。",
+      "再见",
+    ]);
+  });
+
+  it("keep short list items with their lead-in", () => {
+    expect(texts("Your order:\n- **Size:** M\n- Price: $80")).toEqual(["Your order: Size: M; Price: $80"]);
+  });
+});

@@ -113,11 +113,11 @@ function outputContent({ type, value, reason }: Fields): unknown {
   return type === "json" || type === "error-json" ? JSON.stringify(value ?? null) : value;
 }
 
-/** Provider options come and go as a message passes through a UI, and they hold the cache markers. */
+/** Provider options and custom parts come and go as a message passes through a UI. The options hold the cache markers. */
 function identity(message: Fields): unknown {
   const bare = (fields: Fields) => without(fields, "providerOptions", "providerExecuted");
   const parts = blocksOf(message.content)
-    .filter((part) => part.type !== "text" || part.text !== "")
+    .filter((part) => part.type !== "custom" && (part.type !== "text" || part.text !== ""))
     .map((part) => (isFields(part.output) ? { ...bare(part), output: plainIdentity(bare(part.output)) } : bare(part)));
   return plainIdentity({ ...bare(message), ...(Array.isArray(message.content) && { content: parts }) });
 }

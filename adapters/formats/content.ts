@@ -132,9 +132,11 @@ export function mapInput(input: unknown, change: Edit["input"]): unknown {
 
 /** Content without the blocks that `isDropped`. A reply that held nothing but reasoning must not end up empty. */
 export function withoutReasoning(content: unknown, isDropped: (block: Fields) => boolean): unknown {
-  if (!Array.isArray(content) || content.length === 0) return content;
+  if (!Array.isArray(content)) return content;
   const kept = blocksOf(content).filter((block) => !isDropped(block));
-  return kept.length > 0 ? kept : [textBlock("[reasoning left out]")];
+  // The AI SDK's custom parts need not reach the provider.
+  const isEmptied = kept.length < content.length && kept.every((block) => block.type === "custom");
+  return isEmptied ? [...kept, textBlock("[reasoning left out]")] : kept;
 }
 
 export const without = (fields: Fields, ...keys: readonly string[]): Fields =>

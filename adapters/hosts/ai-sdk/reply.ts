@@ -1,5 +1,6 @@
 import type { LanguageModelMiddleware } from "ai";
 import { type Fields, parseJson } from "../../../core/transcript/json.js";
+import { without } from "../../formats/content.js";
 import { brokenOff, type Reply } from "../shared/reply.js";
 
 // The SDK does not export these types by name, and the installed version decides what they are.
@@ -10,6 +11,9 @@ type Generated = Pick<Awaited<ReturnType<Model["doGenerate"]>>, "content" | "usa
 type Content = Generated["content"][number];
 export type StreamPart =
   Awaited<ReturnType<Model["doStream"]>>["stream"] extends ReadableStream<infer Part> ? Part : never;
+
+/** Parts that return in the next prompt as they are. The last two came with version 7. */
+const SENT_BACK = new Set(["file", "reasoning-file", "custom"]);
 
 /** A model's result as the SDK will put it into the next prompt. */
 export const replyOf = ({ content, usage, finishReason }: Generated): Reply => ({
@@ -24,8 +28,6 @@ function promptPart(part: Content): Fields | Fields[] {
     case "text":
     case "reasoning":
       return part.type === "text" && part.text === "" ? [] : { type: part.type, text: part.text, ...options };
-    case "file":
-      return { type: part.type, data: part.data, mediaType: part.mediaType, ...options };
     case "tool-call": {
       const { type, toolCallId, toolName, providerExecuted } = part;
       const input = parseJson(part.input) ?? {};
@@ -37,7 +39,7 @@ function promptPart(part: Content): Fields | Fields[] {
       return part.preliminary ? [] : { type, toolCallId, toolName, output: { type: kind, value }, ...options };
     }
     default:
-      return [];
+      return SENT_BACK.has(part.type) ? { ...without(part, "providerMetadata"), ...options } : [];
   }
 }
 
@@ -47,7 +49,8 @@ export function watchReply(take: (reply: Reply) => Promise<void> | void): Transf
   const texts = new Map<string, Extract<Content, { type: "text" | "reasoning" }>>();
 
   function add(part: StreamPart): void {
-    if (part.type === "tool-call" || part.type === "tool-result" || part.type === "file") content.push(part);
+    if (part.type === "tool-call" || part.type === "tool-result" || SENT_BACK.has(part.type))
+      content.push(part as Content);
     const type = part.type.startsWith("text-") ? "text" : part.type.startsWith("reasoning-") ? "reasoning" : undefined;
     if (!type || !("id" in part)) return;
     const key = `${type} ${part.id}`;

@@ -3,6 +3,7 @@ import { tool } from "@langchain/core/tools";
 import { convertToOpenAITool } from "@langchain/core/utils/function_calling";
 import { type AgentMiddleware, createMiddleware, type ModelRequest } from "langchain";
 import type { Engine, Session, SessionOptions } from "../../../core/ports/session.js";
+import { showValue } from "../../../core/problem.js";
 import { type Fields, isFields } from "../../../core/transcript/json.js";
 import { TidemarkError } from "../../tidemark-error.js";
 import { sendFitted, type Windows } from "../shared/prepare-and-send.js";
@@ -11,7 +12,7 @@ import { messageFormat } from "./message-format.js";
 
 export interface MiddlewareOptions extends Pick<SessionOptions, "platform"> {
   /** Whose threads these are: a name, or a function of the run's `configurable`. Default: the engine's owner. */
-  readonly owner?: string | ((configurable: Fields) => string | undefined) | undefined;
+  readonly owner?: string | ((configurable: Fields) => unknown) | undefined;
 }
 
 /** Agent middleware that keeps each thread inside the window, and adds the recall tools. The thread id names the session. */
@@ -19,14 +20,13 @@ export function tidemarkMiddleware(engine: Engine, { owner, platform }: Middlewa
   const windows: Windows = new Map();
 
   function sessionOf(configurable: Fields = {}): Session {
-    const { thread_id: id } = configurable;
-    if (typeof id !== "string" && typeof id !== "number") {
-      throw new TidemarkError(
-        "INVALID_OPTION",
-        "thread_id is missing: pass { configurable: { thread_id } } to the agent, so that tidemark knows which conversation this is.",
-      );
-    }
-    return engine.session(String(id), { owner: typeof owner === "function" ? owner(configurable) : owner, platform });
+    const id = idFrom("thread_id", configurable.thread_id, "Pass { configurable: { thread_id } } to the agent.");
+    // A run that lacks its user must not fall to the engine's owner, whose sessions it could then read.
+    const whose =
+      typeof owner === "function"
+        ? idFrom("owner", owner(configurable), "Pass what `owner` reads in `configurable`.")
+        : owner;
+    return engine.session(id, { owner: whose, platform });
   }
 
   return createMiddleware({
@@ -65,6 +65,14 @@ export function tidemarkMiddleware(engine: Engine, { owner, platform }: Middlewa
       return response;
     },
   });
+}
+
+function idFrom(name: string, value: unknown, remedy: string): string {
+  if (typeof value === "string" || typeof value === "number") return String(value);
+  throw new TidemarkError(
+    "INVALID_OPTION",
+    `${name}: expected a string or a number, got ${showValue(value)}. ${remedy}`,
+  );
 }
 
 /** Chat models keep their settings as fields, under names that most of them share. */

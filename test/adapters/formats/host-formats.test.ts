@@ -184,6 +184,14 @@ describe("ai-sdk", () => {
     expect(aiSdk.rewrite(reply, { dropReasoning: true })).toEqual(reply);
   });
 
+  test("a reply of nothing but reasoning is not left empty", () => {
+    const reply = assistant(
+      { type: "custom", kind: "anthropic.message_start" },
+      { ...text("", "reasoning"), ...signed },
+    );
+    expect(textOf(aiSdk.decode(aiSdk.rewrite(reply, { dropReasoning: true })))).not.toBe("");
+  });
+
   test("JSON output stays JSON unless it is shortened", () => {
     const json = aiResult({ type: "error-json", value: { a: 1 } });
     expect(aiSdk.rewrite(json, { result: (text) => text })).toEqual(json);

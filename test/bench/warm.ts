@@ -53,7 +53,8 @@ async function freePort() {
 
 const port = await freePort();
 const origin = `http://127.0.0.1:${port}`;
-const flags = `--host 127.0.0.1 --port ${port} --ctx-size ${WINDOW} --parallel 1 --threads 1 --threads-batch 1`;
+// On a processor, flash attention makes each output token several times slower.
+const flags = `--flash-attn off --host 127.0.0.1 --port ${port} --ctx-size ${WINDOW} --parallel 1 -t 1 -tb 1`;
 // A BLAS library has threads of its own.
 const env = { ...process.env, OMP_NUM_THREADS: "1", MKL_NUM_THREADS: "1", OPENBLAS_NUM_THREADS: "1" };
 const server = spawn(binary, ["--model", model, ...flags.split(" ")], { env, stdio: ["ignore", "ignore", "pipe"] });

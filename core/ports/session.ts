@@ -1,3 +1,4 @@
+import type { CheckpointChain } from "./checkpoint.js";
 import type { Compaction } from "./compaction.js";
 import type { Format } from "./format.js";
 import type { Resend } from "./models.js";
@@ -108,6 +109,10 @@ export interface Session {
   unpin(id: number): Promise<void>;
   /** A few lines to paste into a new chat, so that it can carry on from this one. */
   opener(): Promise<string>;
+  /** The exact wording that checkpoints hold, read from the head down, with whatever is wrong with their chain. */
+  checkpoints(): Promise<CheckpointChain>;
+  /** The session as lines of JSON, without line ends: its messages on every branch, and its pins. */
+  export(): AsyncIterable<string>;
   /** Tools that let the model search and read the archive. */
   readonly tools: readonly Tool[];
 }

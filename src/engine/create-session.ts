@@ -1,14 +1,15 @@
-import * as O from "fp-ts/Option";
 import { TidemarkError } from "../../adapters/tidemark-error.js";
-import { readUsage } from "../../core/fill/usage.js";
 import type { Session } from "../../core/ports/session.js";
 import { showValue } from "../../core/problem.js";
+import { exportSession } from "../archive/export-session.js";
+import { readCheckpoints } from "../checkpoint/read-checkpoints.js";
 import { openerOf } from "../notices/opener.js";
 import { searchSession } from "../recall/search-session.js";
 import { toolsFor } from "../tools/index.js";
 import { recordMessages } from "../turn/admit.js";
 import { inDraft } from "../turn/draft.js";
 import { runTurn } from "../turn/run-turn.js";
+import { observedUsage } from "./observed-usage.js";
 import type { SessionContext } from "./session-context.js";
 
 export function createSession(context: SessionContext): Session {
@@ -30,23 +31,19 @@ export function createSession(context: SessionContext): Session {
     record: (messages, options) => recordMessages(context, messages, options),
     pin: pinning(true),
     unpin: pinning(false),
+    checkpoints: () => readCheckpoints(context),
+    async *export() {
+      for (const info of await archive.sessions(key.id)) yield* exportSession(context, info);
+    },
     opener: () => openerOf(context),
     search: (query, options) => searchSession(context, query, options),
 
     async observe(usage) {
-      // Streams and aborted requests may have none.
-      if (usage === undefined || usage === null) return;
-      const counts = O.toUndefined(readUsage(usage));
-      if (!counts) {
-        const keys = typeof usage === "object" ? ` with the keys ${Object.keys(usage).slice(0, 8).join(", ")}` : "";
-        throw new TidemarkError(
-          "INVALID_USAGE",
-          `observe: expected a usage object such as { prompt_tokens }, got ${showValue(usage)}${keys}.`,
-        );
-      }
+      const counts = observedUsage(usage);
+      if (!counts) return;
       await inDraft(context, async (draft) => {
         const view = draft.state.lastView;
-        if (!view || counts.prompt === 0) return;
+        if (!view) return;
         const { prompt, reply, cached } = counts;
         draft.add({ type: "usage", measurement: { prompt, reply, estimate: view.estimate }, cached });
       });

@@ -18,7 +18,8 @@ export interface Privacy {
   accessOf(id: string, platform: string | undefined): "write" | "read" | "none";
 }
 
-const PLACEHOLDER = "[ignored]";
+/** What stands in the archive for each text of an ignored message. */
+export const PLACEHOLDER = "[ignored]";
 const BLANK_OUT: Edit = {
   text: () => PLACEHOLDER,
   result: () => PLACEHOLDER,

@@ -1,3 +1,4 @@
+import { checkpointComplaints } from "../../adapters/config/schema/checkpoint.js";
 import { type EngineOptions, type Settings, schema } from "../../adapters/config/schema/index.js";
 import { type Resolved, resolve, type Schema } from "../../adapters/config/setting.js";
 import { memoryStore } from "../../adapters/storage/memory-store.js";
@@ -32,6 +33,7 @@ export interface Runtime {
 
 export async function openRuntime(options: EngineOptions): Promise<Runtime> {
   const settings = checkOptions(schema, options);
+  refuseOptions(checkpointComplaints(settings.checkpoint));
   const privacy = await privacyFor(settings);
   const store = await (settings.store ?? memoryStore()).open();
   const queues = new Queues();
@@ -74,6 +76,10 @@ export async function openRuntime(options: EngineOptions): Promise<Runtime> {
 export function checkOptions<Of extends Schema>(shape: Of, options: unknown): Resolved<Of> {
   const complaints: string[] = [];
   const resolved = resolve(shape, options, complaints);
-  if (complaints.length > 0) throw new TidemarkError("INVALID_OPTION", `${complaints.join(".\n")}.`);
+  refuseOptions(complaints);
   return resolved;
+}
+
+function refuseOptions(complaints: readonly string[]): void {
+  if (complaints.length > 0) throw new TidemarkError("INVALID_OPTION", `${complaints.join(".\n")}.`);
 }

@@ -1,5 +1,8 @@
 export type { EngineOptions } from "../../adapters/config/schema/index.js";
+export { type OpenAiSummarizerOptions, openAiSummarizer } from "../../adapters/models/openai-summarizer.js";
+export { ctxSink } from "../../adapters/sinks/ctx-sink.js";
 export { TidemarkError } from "../../adapters/tidemark-error.js";
+export type { CheckpointBlock, CheckpointChain, CheckpointSink } from "../../core/ports/checkpoint.js";
 export type { Compaction } from "../../core/ports/compaction.js";
 export type { ModelReply, Resend, Summarizer } from "../../core/ports/models.js";
 export type { SearchHit, SearchOptions, Tool } from "../../core/ports/recall.js";
@@ -18,5 +21,5 @@ export type {
   Warning,
 } from "../../core/ports/session.js";
 export type { Store } from "../../core/ports/store.js";
-export { brief } from "../brief.js";
+export { type BriefOptions, brief } from "../brief.js";
 export { createEngine } from "../engine/create-engine.js";

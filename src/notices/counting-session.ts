@@ -1,9 +1,7 @@
-import * as O from "fp-ts/Option";
 import { TidemarkError } from "../../adapters/tidemark-error.js";
 import { withUsage } from "../../core/fill/tally.js";
-import { readUsage } from "../../core/fill/usage.js";
 import type { Session } from "../../core/ports/session.js";
-import { showValue } from "../../core/problem.js";
+import { observedUsage } from "../engine/observed-usage.js";
 import type { SessionContext } from "../engine/session-context.js";
 import { countTurn } from "./count-turn.js";
 import { changeTally } from "./tally-store.js";
@@ -21,13 +19,8 @@ export const createCountingSession = (context: SessionContext): Session => ({
   prepare: (messages, options) => countTurn(context, messages, options),
 
   async observe(usage) {
-    if (usage === undefined || usage === null) return;
-    const counts = O.toUndefined(readUsage(usage));
-    if (!counts) {
-      const message = `observe: expected a usage object such as { prompt_tokens }, got ${showValue(usage)}.`;
-      throw new TidemarkError("INVALID_USAGE", message);
-    }
-    await changeTally(context, (tally) => ({ tally: withUsage(tally, counts.prompt, counts.reply) }));
+    const counts = observedUsage(usage);
+    if (counts) await changeTally(context, (tally) => ({ tally: withUsage(tally, counts.prompt, counts.reply) }));
   },
 
   // Hosts record every reply, and must work the same with no archive to record it in.
@@ -38,5 +31,9 @@ export const createCountingSession = (context: SessionContext): Session => ({
   pin: needsArchive("pin"),
   unpin: needsArchive("unpin"),
   opener: needsArchive("opener"),
+  checkpoints: needsArchive("checkpoints"),
+  async *export() {
+    yield await needsArchive("export")();
+  },
   tools: [],
 });

@@ -2,9 +2,10 @@ import { type Amendment, editFor } from "../../core/compaction/amendment.js";
 import { currentRequest, staleReasoning, unseenIds } from "../../core/compaction/view.js";
 import { messageTokens } from "../../core/fill/estimate-tokens.js";
 import { RECALL_HINT } from "../../core/recall/recall-hint.js";
+import { isRecallTool } from "../../core/recall/tool-names.js";
 import type { SessionEvent } from "../../core/session/log.js";
 import { formOf, headerOf, type SessionState } from "../../core/session/state.js";
-import type { Part } from "../../core/transcript/message.js";
+import { type Part, partsOf } from "../../core/transcript/message.js";
 import { decodeMessage } from "../archive/stored-message.js";
 import { printOf } from "./input.js";
 import { currentView, frameOf, type TurnContext } from "./turn-context.js";
@@ -37,7 +38,16 @@ export async function amendUnseen(turn: TurnContext): Promise<void> {
     const isLarge = (part: Part) =>
       (part.type === "result" ? part.text.length : part.type === "media" ? part.size : 0) > overChars;
     const results = await turn.history.originals(unseen.filter((id) => headerOf(state, id).answers));
-    for (const { id, parts } of results.filter((result) => result.parts.some(isLarge))) {
+    const large = results.filter((result) => result.parts.some(isLarge));
+    const callers = await turn.history.originals(
+      large.length > 0 ? view.tail.filter((id) => headerOf(state, id).calls) : [],
+    );
+    // The recall tools are how a payload is paged back in, so their replies stay whole.
+    const recalls = new Set(
+      callers.flatMap((caller) => partsOf(caller, "call").flatMap(({ id, name }) => (isRecallTool(name) ? id : []))),
+    );
+    const isPayload = (part: Part) => isLarge(part) && !(part.type === "result" && recalls.has(part.id));
+    for (const { id, parts } of large.filter((result) => result.parts.some(isPayload))) {
       const hasLargeMedia = parts.some((part) => part.type === "media" && isLarge(part));
       changes.set(id, { preview: { overChars, tokens }, ...(hasLargeMedia && { dropMedia: true }) });
     }

@@ -70,6 +70,15 @@ describe("large payloads", () => {
     expect(await session.read(3)).toEqual(history[2]);
   });
 
+  test("page back in through a tool whose replies are not cut down in turn", async () => {
+    const { session } = await openSession({ contextWindow: 100_000, largePayloads: { enabled: true } });
+    const { messages } = await session.prepare(history);
+    const page = await session.tools.find(({ name }) => name === "lcm_expand").execute({ store_id: 3 });
+    expect(page.length).toBeGreaterThan(12_000);
+    const turn = await session.prepare([...messages, calling(["b", "lcm_expand", { store_id: 3 }]), result("b", page)]);
+    expect(turn.messages.at(-1).content).toBe(page);
+  });
+
   test("that a view has already shown are left alone when the option is switched on", async () => {
     const store = lastingStore();
     await (await openSession({ store, contextWindow: 100_000 })).session.prepare(history);

@@ -1,0 +1,1 @@
+export { type MiddlewareOptions, tidemarkMiddleware } from "../../adapters/hosts/langchain/middleware.js";

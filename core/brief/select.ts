@@ -93,7 +93,11 @@ function filler(candidates: readonly Candidate[], basket: Basket): (maxTokens: n
   const bounds = candidates.map(({ worth, leastTokens }) => (worth * (1 + NAMES_CAP)) / leastTokens);
   return (maxTokens) => {
     const best = bounds.reduce((most, bound) => Math.max(most, bound), 0);
-    for (let threshold = best; threshold >= LEAST_SCORE && maxTokens - basket.tokens > LINE_TOKENS; threshold *= 0.9) {
+    for (
+      let threshold = best;
+      threshold >= LEAST_SCORE && maxTokens - basket.tokens > LINE_TOKENS * 2;
+      threshold *= 0.85
+    ) {
       for (let index = candidates.length - 1; index >= 0; index--) {
         const candidate = candidates[index];
         if (!candidate || (bounds[index] ?? 0) < threshold || basket.tokens + candidate.leastTokens > maxTokens)

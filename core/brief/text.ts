@@ -7,13 +7,15 @@ const NEEDS_CARE = /[^ -"$-~]| {2}/;
 const BREAKS = /[\s\x00-\x1f\x7f-\x9f]{2,}|[^\S ]|[\x00-\x1f\x7f-\x9f]/g;
 // biome-ignore-end lint/suspicious/noControlCharactersInRegex: see above
 
+const REFERENCE = /\(#(\w{0,20})(\)?)/g;
+
 export const withoutColour = (text: string): string => (text.includes("\x1b") ? text.replace(COLOUR, "") : text);
 
 /** One well-formed line in which nothing can pass for a reference to a message. */
 export function oneLine(text: string): string {
   if (!NEEDS_CARE.test(text)) return text.trim();
   const line = withoutColour(text).replace(BREAKS, " ").trim().toWellFormed();
-  return line.includes("#") ? line.replace(/\( ?#/g, "(no. ") : line;
+  return line.replace(REFERENCE, (_, id, closing) => `[#${id}${closing && "]"}`);
 }
 
 /** At most `chars` characters, cut between words where there are any. */

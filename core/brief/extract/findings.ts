@@ -19,8 +19,8 @@ const CONTEXT_CHARS = 120;
 const REPEAT_SHARE = 0.4;
 
 /** Names in the last few messages are what the work is about right now. */
-const JUST_NOW = 8;
-const JUST_NOW_BONUS = 1;
+const JUST_NOW = 16;
+const JUST_NOW_BONUS = 1.5;
 
 interface Mentions {
   readonly name: string;
@@ -31,8 +31,8 @@ interface Mentions {
 
   /** The number of the last text that held the name. */
   source: number;
-  /** The first text that did. */
-  readonly text: string;
+  /** The text that tells whether it is a secret: the first that held it, or just the name once that is known to be safe. */
+  text: string;
 }
 
 /** Collects what the extractors find in one stretch. */
@@ -72,7 +72,7 @@ export class Findings {
   }
 
   /** Counts each name in `text` once. */
-  mention(text: string, place: keyof typeof MENTION, id: number): void {
+  mention(text: string, place: keyof typeof MENTION, id: number, { isMasked = false } = {}): void {
     const age = this.last - id;
     const isMeant = place !== "body" && place !== "output";
     const weight = MENTION[place] * (nameFreshness(age) + (age < JUST_NOW ? JUST_NOW_BONUS : 0));
@@ -85,6 +85,7 @@ export class Findings {
       }
       if (known.source === source) continue;
       known.source = source;
+      if (isMasked) known.text = name;
 
       if (isMeant) known.meant += weight;
       else known.met = Math.max(known.met, weight) + Math.min(known.met, weight) * REPEAT_SHARE;

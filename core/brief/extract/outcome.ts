@@ -28,5 +28,5 @@ export const errorLine = (output: string): string => ERROR_LINE.exec(output)?.[0
 export function verdictLine(output: string): string {
   const text = unwrap(output);
   const line = VERDICT.exec(text)?.[0] ?? text.slice(text.lastIndexOf("\n") + 1);
-  return /[A-Za-z\d\u0080-\uffff]/.test(line) ? line.replace(/[=─-]{4,}/g, "") : "";
+  return /[A-Za-z\d\u0080-\uffff]/.test(line) && line !== "(no output)" ? line.replace(/[=─-]{4,}/g, "") : "";
 }

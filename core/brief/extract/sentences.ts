@@ -21,7 +21,8 @@ const BLOCK = /```[\w+-]{0,20}\r?\n([^`]*)```/g;
 const MARKER = /^(?:#{1,6} |[-*•>] )+/;
 const BLOB = /\b[A-Za-z\d+]{20}[A-Za-z\d+/]{100}[A-Za-z\d+/=]*/g;
 const NO_CONTENT = /^(?:[-=_*|:+─ ]+|<\/?[\w-]+>)$/;
-const CODE_LIKE = /[{};]$|^[{}[\]$<@+]\S* ?.*[^.。]$|^at |^File "|\w\(.*\) ?[{:]$| :?= |^\d+[→:|]|^\/\//;
+const CODE_LIKE =
+  /[{};]$|^[{}[\]$<@+]\S* ?.*[^.。]$|^['"]?\/.*\.(?:png|jpe?g)['"]?$|^at |^File "|\w\(.*\) ?[{:]$| :?= |^\d+[→:|]|^\/\//;
 
 const inline = (block: string, code: string): string => (code.length <= SHORT_BLOCK ? `\`${oneLine(code)}\`` : block);
 

@@ -60,7 +60,7 @@ export function addStatements(speeches: readonly Speech[], findings: Findings): 
   let question: string | undefined;
   for (const { speech, sentences } of split) {
     const isPasted = speech.by === "user" && speech.text.length > TYPED_CHARS;
-    findings.mention(speech.text, isPasted ? "pasted" : speech.by, speech.id);
+    findings.mention(speech.text, isPasted ? "pasted" : speech.by, speech.id, { isMasked: true });
     const isAnswer = speech.by === "user" && speech.text.length <= ANSWER_CHARS && !isQuestion(speech.text);
     const entries = entriesOf(speech, sentences, findings);
     if (isAnswer && question && entries.every(({ kind }) => kind === "turn" || kind === "fact")) {
@@ -82,7 +82,7 @@ function entriesOf(speech: Speech, sentences: readonly Worded[], findings: Findi
     if (box) addStep(findings, id, by, text.slice(4), box[1] !== " ");
     if (box || words.length === 0) continue;
     const statesValue = !isCode && VALUE.test(text);
-    const kind = isCode ? "turn" : kindOf(text, speech, statesValue);
+    const kind = isCode ? "turn" : kindOf(text, speech, statesValue && words.length >= 3);
     let worth = substance(words) * (statesValue ? 2 : PROPER_NAME.test(text) ? 1.2 : 1);
     if (isCode) worth *= 0.15;
     else if (kind !== "turn") worth *= 1.5;

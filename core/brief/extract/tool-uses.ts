@@ -27,6 +27,10 @@ const WEIGHT = {
 const ARGUMENT_CHARS = 400;
 /** A command says how it went at the end of its output. */
 const TAIL_CHARS = 600;
+/** Names that only older output holds have faded too far to be listed. */
+const OUTPUT_REACH = 140;
+/** A brief reaches back over routine commands by about one message for this many tokens of budget. */
+const TOKENS_PER_COMMAND = 12;
 const RECORD_CHARS = 800;
 const MOST_JSON_CHARS = 100_000;
 const FIELD_NAME = /\b[A-Za-z_]{1,40}: |\([\w, ]{1,300}\) ×/g;
@@ -56,11 +60,11 @@ export function addToolUses(uses: readonly ToolUse[], findings: Findings, option
     if (action.does === "plan") addPlan(findings, id, action.steps);
     else if (action.does === "other") addOther(seen, findings);
     else {
-      findings.mention(output, "output", id);
+      if (findings.last - id < OUTPUT_REACH) findings.mention(output, "output", id);
       for (const text of textsOf(input))
         findings.mention(excerpt(text, chars * 2, 0), text.length > ARGUMENT_CHARS ? "body" : "argument", id);
     }
-    if (action.does === "run") addRun(seen, action.command, findings, options.commands ?? []);
+    if (action.does === "run") addRun(seen, action.command, findings, options);
     else if (action.does === "change") addChange(seen, action.paths, findings);
     else if (action.does === "read" && !seen.failed) addFiles(findings, id, "read", action.paths);
   }
@@ -95,18 +99,24 @@ function addDeclarations({ id, input }: Seen, path: string, findings: Findings):
     findings.add({ id, kind: "declared", by: "tool", text: `${file}: ${name}`, weight: WEIGHT.declared });
 }
 
-function addRun(use: Seen, command: string, findings: Findings, ledger: readonly string[]): void {
+function addRun(
+  use: Seen,
+  command: string,
+  findings: Findings,
+  { commands = [], maxTokens, focus }: BriefOptions,
+): void {
   const { id, result, output } = use;
   const { line, working, endsInWork, read, changed } = readShell(excerpt(command, 2_000, 0));
   addFiles(findings, id, "read", read);
   if (!use.failed) addFiles(findings, id, "changed", changed);
-  const isListed = ledger.some((start) => [line, ...working].some((step) => `${step} `.startsWith(`${start} `)));
+  const isListed = commands.some((start) => [line, ...working].some((step) => `${step} `.startsWith(`${start} `)));
   if (working.length === 0 && !isListed) return;
 
   const jobs = result ? working.map((step) => findings.settle(`run ${jobOf(step)}`, id)) : [];
   const job = jobs.at(-1) ?? subjectKey(`run ${line}`);
   const isCommit = result && working.some((step) => step.startsWith("git commit"));
-  if (findings.isSettled(job, id) && !isListed && !isCommit) return;
+  const isPast = findings.isSettled(job, id) || (!focus && findings.last - id > maxTokens / TOKENS_PER_COMMAND);
+  if (isPast && !isListed && !isCommit) return;
 
   const shown = `\`${snippet(line, 120).replaceAll("`", "'")}\``;
   const failed = (use.failed && endsInWork) || commandFailed(output, endsInWork);

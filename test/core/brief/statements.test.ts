@@ -69,6 +69,17 @@ describe("what was said", () => {
     expect(text).not.toMatch(/praise|reminder|interrupted|blank lines/);
   });
 
+  it("keeps what looks like a reference readable, but not as one", () => {
+    expect(briefOver([[user("Use teal (#00d7ff) as in the last fix (#12).")]])).toContain(
+      "teal [#00d7ff] as in the last fix [#12]. (#1)",
+    );
+  });
+
+  it("reads Windows line ends like any others", () => {
+    const text = "Set up the mirror:\n- Region: north\n- [ ] Open the port\n\n```sh\nmake up\n```\nNever reboot it.";
+    expect(briefOver([[user(text.replaceAll("\n", "\r\n"))]])).toBe(briefOver([[user(text)]]));
+  });
+
   it("prefers the focus", () => {
     const messages = [goal, assistant("The cache also warms the thumbnails."), ...routine(80)];
     expect(briefOver([messages], { maxTokens: 300 })).not.toContain("thumbnails");

@@ -1,4 +1,4 @@
-import { readdirSync } from "node:fs";
+import { cpSync, readdirSync } from "node:fs";
 import { defineConfig } from "tsup";
 
 // Each file in src/entries is one subpath of the package, or its command.
@@ -12,7 +12,16 @@ export default defineConfig({
   clean: true,
   // These do not load in plain Node as both ESM and CommonJS, so they are bundled.
   noExternal: [/^fp-ts/, /^io-ts/, /^@noble\/hashes/, "stemmer"],
+  // Frameworks are the user's own copies.
+  external: ["@modelcontextprotocol/sdk", "ai", "langchain", /^@langchain\//, /^@openai\/agents/],
   esbuildOptions(options) {
     options.mainFields = ["module", "main"];
+  },
+  // `tidemark hermes install` finds the Python plugin beside the command.
+  async onSuccess() {
+    cpSync("adapters/hosts/hermes/plugin", "dist/hermes-plugin", {
+      recursive: true,
+      filter: (path) => !path.endsWith("__pycache__"),
+    });
   },
 });

@@ -1,0 +1,1 @@
+export { createMcpServer, type McpServerOptions } from "../../adapters/hosts/mcp/create-mcp-server.js";

@@ -1,0 +1,3 @@
+import { tidemarkExtension } from "tidemark/pi";
+
+export default tidemarkExtension({ notices: { language: "en" } });

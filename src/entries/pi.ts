@@ -1,0 +1,1 @@
+export { tidemarkExtension } from "../hosts/tidemark-extension.js";

@@ -4,9 +4,11 @@ import { compact } from "./compact.js";
 import { deleteCommand } from "./delete.js";
 import { doctor } from "./doctor.js";
 import { exportCommand } from "./export.js";
+import { hermes } from "./hermes.js";
 import { importCommand } from "./import.js";
 import { inspect } from "./inspect.js";
 import { list } from "./list.js";
+import { mcp } from "./mcp.js";
 import { opener } from "./opener.js";
 import { pin, unpin } from "./pin.js";
 import { search } from "./search.js";
@@ -29,4 +31,6 @@ export const commands: readonly Command[] = [
   inspect,
   doctor,
   checkpoints,
+  mcp,
+  hermes,
 ];

@@ -154,7 +154,7 @@ function addOther(use: Seen, findings: Findings): void {
     ? Object.fromEntries(Object.entries(data).filter(([key, value]) => value !== input[key]))
     : data;
   const text = data === undefined ? maskSecrets(unwrap(output)) : showJson(news, RECORD_CHARS * 2);
-  findings.mention(text.replace(FIELD_NAME, ""), "output", id);
+  findings.mention(text.replace(FIELD_NAME, ""), data === undefined ? "output" : "body", id);
   const add = (kind: Kind, chars: number, weight: number) =>
     findings.add({ id: result.id, kind, by: "tool", text: `${call} → ${quote(text, chars)}`, weight });
   const share = relevance * Math.min(1, 0.2 + text.length / 100);

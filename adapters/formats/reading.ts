@@ -44,6 +44,8 @@ export const decoder =
       return read(fieldsAt("", data));
     } catch (error) {
       if (error instanceof Refusal) return error;
+      // Fields that a decoder only passes on are not checked one by one.
+      if (error instanceof TypeError) return { path: "", reason: `a field has the wrong type (${error.message})` };
       throw error;
     }
   };

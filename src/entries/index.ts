@@ -2,6 +2,7 @@ export type { EngineOptions } from "../../adapters/config/schema/index.js";
 export { type OpenAiSummarizerOptions, openAiSummarizer } from "../../adapters/models/openai-summarizer.js";
 export { ctxSink } from "../../adapters/sinks/ctx-sink.js";
 export { TidemarkError } from "../../adapters/tidemark-error.js";
+export type { BriefReport, ToolRule } from "../../core/brief/index.js";
 export type { CheckpointBlock, CheckpointChain, CheckpointSink } from "../../core/ports/checkpoint.js";
 export type { Compaction } from "../../core/ports/compaction.js";
 export type { ModelReply, Resend, Summarizer } from "../../core/ports/models.js";

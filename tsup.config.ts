@@ -1,19 +1,20 @@
 import { cpSync, readdirSync } from "node:fs";
-import { defineConfig } from "tsup";
+import { defineConfig, type Options } from "tsup";
 
 // Each file in src/entries is one subpath of the package, or its command.
-export default defineConfig({
+const subpaths: Options = {
   entry: readdirSync("src/entries").map((file) => `src/entries/${file}`),
   format: ["esm", "cjs"],
   target: "es2023",
   // One copy of shared code, so that TidemarkError is the same class under every subpath.
   splitting: true,
   dts: !process.env.TIDEMARK_NO_TYPES,
-  clean: true,
+  clean: ["!sql-js/**", "!standalone/**"],
+  // Frameworks are the user's own copies.
+  external: ["#sql-js", "@modelcontextprotocol/sdk", "ai", "langchain", /^@langchain\//, /^@openai\/agents/],
   // These do not load in plain Node as both ESM and CommonJS, so they are bundled.
   noExternal: [/^fp-ts/, /^io-ts/, /^@noble\/hashes/, "stemmer"],
-  // Frameworks are the user's own copies.
-  external: ["@modelcontextprotocol/sdk", "ai", "langchain", /^@langchain\//, /^@openai\/agents/],
+  removeNodeProtocol: false,
   esbuildOptions(options) {
     options.mainFields = ["module", "main"];
   },
@@ -24,4 +25,33 @@ export default defineConfig({
       filter: (path) => !path.endsWith("__pycache__"),
     });
   },
+};
+
+const embedded = "./adapters/storage/sql-js/embedded.ts";
+
+/** A build that imports no package. It has sql.js's loader and WebAssembly, which must be of one version. */
+const selfContained = (outDir: string, entry: string, wasm: "binary" | "copy"): Options => ({
+  entry: [entry],
+  outDir,
+  format: "esm",
+  platform: "browser",
+  target: "es2023",
+  clean: true,
+  minify: true,
+  noExternal: [/./],
+  loader: { ".wasm": wasm },
+  // In a worker, sql.js would look for its file beside `self.location`, which workerd lacks.
+  define: { "globalThis.WorkerGlobalScope": "undefined" },
+  esbuildOptions(options) {
+    options.alias = { "#sql-js": embedded };
+  },
 });
+
+export default defineConfig([
+  subpaths,
+  // The targets of "#sql-js" in package.json.
+  selfContained("dist/sql-js/embedded", embedded, "binary"),
+  selfContained("dist/sql-js/workerd", "adapters/storage/sql-js/workerd.ts", "copy"),
+  // For a page with no bundler.
+  selfContained("dist/standalone", "src/entries/browser.ts", "binary"),
+]);

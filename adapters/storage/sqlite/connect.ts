@@ -10,6 +10,8 @@ import { Tables } from "./tables.js";
 export interface Backend {
   /** The subject of error messages, such as `The store "chats.db"`. */
   readonly name: string;
+  /** Takes in what others have written, before each read. */
+  refresh?(): Promise<void>;
   tables(): Tables;
   /** Tells whether the write changed anything. */
   write(write: Write): boolean | Promise<boolean>;
@@ -30,21 +32,20 @@ export function connect(backend: Backend): Connection {
     }
   };
   const write = (request: Write) => guard(() => backend.write(request));
+  const query = <Result>(ask: (tables: Tables) => Result | Promise<Result>) =>
+    guard(async () => {
+      if (backend.refresh) await backend.refresh();
+      return ask(backend.tables());
+    });
   return {
     append: ({ info, rows, index }) => write({ type: "append", info, rows, index }),
     put: async ({ owner, id }, rows) => void (await write({ type: "put", key: { owner, id }, rows })),
     reindex: async ({ owner, id }, index) => void (await write({ type: "reindex", key: { owner, id }, index })),
     remove: async ({ owner, id }) => void (await write({ type: "remove", scope: { owner, id } })),
-    read: (key, kind, first, last) => guard(() => backend.tables().read(key, kind, first, last)),
-    list: (filter) => guard(() => backend.tables().list(filter)),
-    postings: (scope, terms) => guard(() => backend.tables().postings(scope, terms)),
-    check: () =>
-      guard(async () =>
-        backend
-          .tables()
-          .check()
-          .concat((await backend.check?.()) ?? []),
-      ),
+    read: (key, kind, first, last) => query((tables) => tables.read(key, kind, first, last)),
+    list: (filter) => query((tables) => tables.list(filter)),
+    postings: (scope, terms) => query((tables) => tables.postings(scope, terms)),
+    check: () => query(async (tables) => tables.check().concat((await backend.check?.()) ?? [])),
     close: () => (closing ??= guard(() => backend.close())),
   };
 }

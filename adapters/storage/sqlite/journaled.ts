@@ -2,6 +2,7 @@ import type { Connection } from "../../../core/ports/store.js";
 import { messageOf, TidemarkError } from "../../tidemark-error.js";
 import { type Change, sizeOf, type Write } from "./change.js";
 import { connect } from "./connect.js";
+import { oneAtATime } from "./one-at-a-time.js";
 import type { SqlJsDriver } from "./sql-js-driver.js";
 import { Tables } from "./tables.js";
 
@@ -34,14 +35,16 @@ export async function connectJournaled(name: string, saved: Saved, persistence: 
   return connect(backend);
 }
 
-class Journaled {
+/** A database in memory that is kept in step with a journal. */
+export class Journaled {
   private readonly current: Tables;
-  private queue: Promise<unknown> = Promise.resolve();
+  private readonly inTurn = oneAtATime();
   private journalBytes = 0;
   private snapshotAt: number;
   /** Whether what is saved still has the bytes of a removed session. */
   private mustErase = false;
-  private hasUnapplied = false;
+  /** Whether the journal ends in a change that the tables lack. */
+  hasUnapplied = false;
 
   constructor(
     readonly name: string,
@@ -139,11 +142,5 @@ class Journaled {
   private failure(cause: unknown, what: string): TidemarkError {
     const code = cause instanceof TidemarkError ? cause.code : "STORE_FAILED";
     return new TidemarkError(code, `${this.name} ${what}. ${messageOf(cause)}`, { cause });
-  }
-
-  private inTurn<Result>(work: () => Promise<Result>): Promise<Result> {
-    const result = this.queue.then(work);
-    this.queue = result.catch(() => {});
-    return result;
   }
 }

@@ -1,8 +1,10 @@
 import type { SqlJsStatic } from "sql.js";
 
-/** Loads sql.js and its WebAssembly on first use. sql.js keeps the module, so later calls are cheap. */
+let loaded: SqlJsStatic | undefined;
+
+/** Loads sql.js and its WebAssembly on first use, in the form that package.json's `imports` give this runtime. */
 export async function loadSqlJs(): Promise<SqlJsStatic> {
-  const { default: initSqlJs } = await import("sql.js");
-  // Without this option, which its types lack, sql.js prints a deprecation warning.
-  return initSqlJs({ useOldExtensionFunctions: false } as object);
+  // Without this option, sql.js prints a deprecation warning.
+  loaded ??= await (await import("#sql-js")).default({ useOldExtensionFunctions: false });
+  return loaded;
 }

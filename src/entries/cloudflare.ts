@@ -1,0 +1,1 @@
+export { type DurableStorage, durableObjectStore } from "../../adapters/storage/durable-object-store.js";

@@ -1,0 +1,3 @@
+import { job } from "./job.js";
+
+job().then(postMessage, (error) => postMessage(String(error)));

@@ -1,7 +1,7 @@
 import { randomBytes, randomInt } from "node:crypto";
 import { once } from "node:events";
 import { existsSync } from "node:fs";
-import { readdir, rm, writeFile } from "node:fs/promises";
+import { readdir, readFile, rm, writeFile } from "node:fs/promises";
 import { connect, createServer } from "node:net";
 import { basename, dirname } from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
@@ -77,7 +77,7 @@ async function findRival(prefix: string, own: string): Promise<string | undefine
   for (const file of await readdir(dirname(prefix))) {
     const token = file.slice(start.length);
     if (!file.startsWith(start) || !tokenPattern.test(token) || token === own) continue;
-    if (await answers(token)) return token;
+    if ((await answers(token)) || (await isListed(token))) return token;
     await rm(prefix + token, { force: true });
     if (addressOf(token).startsWith("/")) await rm(addressOf(token), { force: true });
   }
@@ -96,9 +96,17 @@ async function answers(token: string): Promise<boolean> {
   }
 }
 
+/** Bun and Node cannot dial each other's address, but Linux lists both. */
+const isListed = (token: string): Promise<boolean> =>
+  readFile("/proc/net/unix", "utf8").then(
+    (sockets) => sockets.includes(`@tidemark-${token}`),
+    () => false,
+  );
+
 function addressOf(token: string): string {
   if (process.platform === "win32") return `\\\\.\\pipe\\tidemark-${token}`;
   // An abstract name needs no file. It fills the address, because Node releases pad a shorter one differently.
-  if (process.platform === "linux") return `\0tidemark-${token}`.padEnd(108, "-");
+  // Bun takes one byte less.
+  if (process.platform === "linux") return `\0tidemark-${token}`.padEnd(process.versions.bun ? 107 : 108, "-");
   return `/tmp/tidemark-${token}.sock`;
 }

@@ -1,5 +1,6 @@
 import assert from "node:assert/strict";
-import { execFile } from "node:child_process";
+import { execFile, spawn } from "node:child_process";
+import { once } from "node:events";
 import { join } from "node:path";
 import { test } from "node:test";
 import { promisify } from "node:util";
@@ -45,3 +46,19 @@ for (const [name, [command, ...flags]] of Object.entries(COMMANDS)) {
     assert.equal(stderr, "");
   });
 }
+
+test("a writer in one runtime locks the others out of a file, until it is killed", async (t) => {
+  const path = join(newFolder(), "chats.db");
+  const open = async ([command, ...flags]) => {
+    const child = spawn(command, [...flags, "app/hold.js", path], { env, stdio: ["pipe", "pipe", "inherit"] });
+    t.after(() => child.kill("SIGKILL"));
+    return { child, outcome: String(await once(child.stdout, "data")) };
+  };
+  for (const holder of Object.values(COMMANDS)) {
+    const { child, outcome } = await open(holder);
+    assert.equal(outcome, "open");
+    for (const rival of Object.values(COMMANDS)) assert.equal((await open(rival)).outcome, "STORE_LOCKED");
+    child.kill("SIGKILL");
+    await once(child, "exit");
+  }
+});

@@ -3,7 +3,7 @@ import { readFileSync } from "node:fs";
 import { createEngine } from "tidemark";
 
 const messages = JSON.parse(readFileSync(new URL("conversation.json", import.meta.url), "utf8"));
-const engine = await createEngine({ contextWindow: 2_400 });
+const engine = await createEngine({ contextWindow: 6_000 });
 const session = engine.session("ferry");
 
 const turn = await session.prepare(messages);

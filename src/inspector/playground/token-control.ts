@@ -9,8 +9,11 @@ export function tokenControl(name: string, least: number, most: number, onChange
 
   /** Undefined leaves the choice to the replay. */
   function set(tokens: number | undefined): void {
-    value = tokens;
     field.value = `${tokens ?? ""}`;
+    take(tokens);
+  }
+  function take(tokens: number | undefined): void {
+    value = tokens;
     slider.valueAsNumber = Math.log10(tokens ?? least);
     slider.ariaValueText = `${tokens} tokens`;
   }
@@ -20,7 +23,7 @@ export function tokenControl(name: string, least: number, most: number, onChange
   });
   field.addEventListener("input", () => {
     if (!field.validity.valid) return;
-    set(field.valueAsNumber);
+    take(field.valueAsNumber);
     onChange();
   });
   field.addEventListener("change", () => field.reportValidity());

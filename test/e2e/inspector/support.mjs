@@ -25,6 +25,8 @@ export async function visit(browser, url, options = {}) {
   return { page, requests, errors };
 }
 
+export const closePages = (browser) => Promise.all(browser.contexts().map((context) => context.close()));
+
 /** Markup that would show as an element, end the page's data, or be taken for a pattern, if it were not kept as text. */
 export const MARKUP = `</script></style></title><!--<script><b id="made">bold</b><img src="made.png">&lt;"'$& \u2028 end`;
 

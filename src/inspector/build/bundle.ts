@@ -11,7 +11,7 @@ export async function bundle(path: string): Promise<string> {
     format: "iife",
     target: "es2023",
     // A replay brings its own store, so SQLite is never loaded.
-    external: ["sql.js"],
+    external: ["#sql-js"],
   });
   return outputFiles.map(({ text }) => text).join("");
 }

@@ -1,4 +1,5 @@
 import { type BriefOptions, type Digest, digestOf, formatBrief, mergeDigests } from "../brief/index.js";
+import { cutPoints } from "../transcript/groups.js";
 import type { NumberedMessage } from "../transcript/message.js";
 import { toRanges } from "../transcript/ranges.js";
 import { accountIds, dueForCondensing, evenChunks, type GraphSettings, lineageOf, type SummaryNode } from "./graph.js";
@@ -40,7 +41,10 @@ export function growGraph(before: Growth, leaving: readonly Leaving[], { graph, 
     frontier.push(node);
   };
 
-  for (const chunk of evenChunks(leaving, (message) => message.tokens, graph.leafTokens)) {
+  // A leaf holds whole groups, so that its brief sees each call with its outcome.
+  const cuts = [...new Set([...cutPoints(leaving), leaving.length])];
+  const groups = cuts.slice(1).map((end, index) => leaving.slice(cuts[index], end));
+  for (const chunk of evenChunks(groups, tokensOf, graph.leafTokens).map((run) => run.flat())) {
     add(leafLineage(chunk), digestOf(chunk, brief));
     for (let due = dueForCondensing(frontier, graph); due.length > 0; due = dueForCondensing(frontier, graph)) {
       frontier.length -= due.length;
@@ -74,11 +78,13 @@ const digestAbove = (children: readonly SummaryNode[], options: BriefOptions): D
     options,
   );
 
+const tokensOf = (messages: readonly Leaving[]): number => messages.reduce((sum, { tokens }) => sum + tokens, 0);
+
 const leafLineage = (chunk: readonly Leaving[]) => ({
   depth: 0,
   children: [],
   messages: toRanges(chunk.map(({ id }) => id)),
-  sourceTokens: chunk.reduce((sum, { tokens }) => sum + tokens, 0),
+  sourceTokens: tokensOf(chunk),
   earliestAt: chunk.reduce((earliest, { at }) => Math.min(earliest, at), Infinity),
   latestAt: chunk.reduce((latest, { at }) => Math.max(latest, at), -Infinity),
   sources: [...new Set(chunk.flatMap(({ source }) => source ?? []))],

@@ -2,7 +2,7 @@ import { estimateTokens } from "../fill/estimate-tokens.js";
 import { type NumberedMessage, partsOf, textOf } from "../transcript/message.js";
 import { showSpan } from "../transcript/ranges.js";
 import { characterEdge } from "../transcript/slice-text.js";
-import { CHUNK_SLACK, type SummaryNode } from "./graph.js";
+import { CHUNK_SLACK, evenChunks, type SummaryNode } from "./graph.js";
 
 /** A terse summary is the second try, after a detailed one failed. */
 export type Style = "detailed" | "terse";
@@ -36,14 +36,18 @@ export const summaryPrompt = (record: string, style: Style, tokens: number, focu
 
 const entry = (label: string, text: string): string => `[${label}]\n${text.replace(/^(?=\[#)/gm, "> ")}`;
 
-/** The whole of a leaf's messages as one record; or, for a message above `tokens`, as several. */
+/** The whole of a leaf's messages as one record or, if that would be well above `tokens`, as several. */
 export function leafRecords(messages: readonly NumberedMessage[], tokens: number): string[] {
-  const [only, second] = messages;
-  if (!only || second) return [messages.map((message) => entry(labelOf(message), textOf(message))).join("\n")];
-  const parts = splitText(textOf(only), tokens);
-  return parts.map((part, index) =>
-    entry(parts.length > 1 ? `${labelOf(only)}, part ${index + 1} of ${parts.length}` : labelOf(only), part),
-  );
+  const entries = messages.flatMap((message) => {
+    const parts = splitText(textOf(message), tokens);
+    const label = labelOf(message);
+    return parts.map((part, index) =>
+      entry(parts.length > 1 ? `${label}, part ${index + 1} of ${parts.length}` : label, part),
+    );
+  });
+  const whole = entries.join("\n");
+  if (estimateTokens(whole) <= tokens * CHUNK_SLACK) return [whole];
+  return evenChunks(entries, estimateTokens, tokens).map((chunk) => chunk.join("\n"));
 }
 
 /** The record from which summaries are condensed into one. */

@@ -6,8 +6,9 @@ import { checkpointsOf, fault, type Verified, verifyBlock, verifyManifest } from
 import type { ChainProblem, CheckpointChain } from "../../core/ports/checkpoint.js";
 import { maskSecrets } from "../../core/secrets.js";
 import type { SessionContext } from "../engine/session-context.js";
+import { withinTime } from "../engine/within-time.js";
 import { Chain } from "./chain.js";
-import { SinkCalls, withinTime } from "./sink-calls.js";
+import { SinkCalls } from "./sink-calls.js";
 
 /**
  * Walks from the head of the session's root through the manifests to the wording, and checks every hash. Damage is
@@ -92,7 +93,9 @@ class Walk {
 
 async function ask<Value>(chain: Chain, call: (calls: SinkCalls) => Promise<Value>): Promise<Value> {
   try {
-    return await withinTime(chain.settings.timeoutMs, undefined, (signal) => call(new SinkCalls(chain, signal)));
+    return await withinTime(["checkpoint.timeoutMs", chain.settings.timeoutMs], undefined, (signal) =>
+      call(new SinkCalls(chain, signal)),
+    );
   } catch (cause) {
     const message = `The checkpoints could not be read: ${maskSecrets(messageOf(cause))}`;
     throw new TidemarkError("CHECKPOINT_FAILED", message, { cause });

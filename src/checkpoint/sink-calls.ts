@@ -5,31 +5,6 @@ import type { Chain } from "./chain.js";
 
 /** Ids go into summaries, so they are short and on one line. */
 const BLOCK_ID = /^[^\p{Cc}\u2028\u2029]{1,300}$/u;
-/** A longer delay makes a timer fire at once. */
-const MOST_TIMER_MS = 2 ** 31 - 1;
-
-/** Runs `work` with a signal that aborts with `outer`, or after `ms`. Running out of time is an error that says so. */
-export async function withinTime<Value>(
-  ms: number,
-  outer: AbortSignal | undefined,
-  work: (signal: AbortSignal) => Promise<Value>,
-): Promise<Value> {
-  throwIfAborted(outer);
-  const controller = new AbortController();
-  const late = new Error(`the sink took longer than checkpoint.timeoutMs (${ms} ms)`);
-  const timer = setTimeout(() => controller.abort(late), Math.min(ms, MOST_TIMER_MS));
-  const forward = () => controller.abort(outer?.reason);
-  outer?.addEventListener("abort", forward);
-  try {
-    return await work(controller.signal);
-  } catch (error) {
-    throwIfAborted(outer);
-    throw controller.signal.aborted ? late : error;
-  } finally {
-    clearTimeout(timer);
-    outer?.removeEventListener("abort", forward);
-  }
-}
 
 /** The calls to a chain's sink. Each ends when `signal` aborts, even if the sink ignores it. */
 export class SinkCalls {

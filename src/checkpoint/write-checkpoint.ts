@@ -7,10 +7,11 @@ import { throwIfAborted } from "../engine/abort.js";
 import { Queues } from "../engine/queues.js";
 import type { Runtime } from "../engine/runtime.js";
 import { nameOf } from "../engine/session-cache.js";
+import { withinTime } from "../engine/within-time.js";
 import type { TurnContext } from "../turn/turn-context.js";
 import { Chain } from "./chain.js";
 import { ChainWriter, type Exclusively } from "./chain-writer.js";
-import { SinkCalls, withinTime } from "./sink-calls.js";
+import { SinkCalls } from "./sink-calls.js";
 
 const FAILED = "CHECKPOINT_FAILED";
 
@@ -33,7 +34,7 @@ export async function writeCheckpoint({ draft, options, warnings }: TurnContext,
   const queues = rootQueues.get(runtime) ?? new Queues();
   rootQueues.set(runtime, queues);
   try {
-    return await withinTime(timeoutMs, options.signal, async (signal) => {
+    return await withinTime(["checkpoint.timeoutMs", timeoutMs], options.signal, async (signal) => {
       const chain = await Chain.open(runtime.store, key, draft.labels.parent, sink, settings);
       const exclusively: Exclusively = (work) => queues.run(nameOf(chain.root), work, signal);
       const writer = new ChainWriter(chain, new SinkCalls(chain, signal), archive, exclusively);

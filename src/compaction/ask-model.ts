@@ -7,10 +7,9 @@ import { type Problem, problem } from "../../core/problem.js";
 import { maskSecrets } from "../../core/secrets.js";
 import { sliceText } from "../../core/transcript/slice-text.js";
 import { throwIfAborted, untilAborted } from "../engine/abort.js";
+import { TimedOut, withinTime } from "../engine/within-time.js";
 import type { TurnContext } from "../turn/turn-context.js";
 
-/** Timers fire at once if given more. */
-const LONGEST_TIMER = 2 ** 31 - 1;
 const ERROR_CHARS = 300;
 
 type Call = (signal: AbortSignal) => Promise<unknown>;
@@ -25,28 +24,19 @@ export function askModel(turn: TurnContext, call: Call, sourceTokens: number): T
   );
 }
 
-async function inTime(call: Call, ms: number, signal: AbortSignal | undefined): Promise<E.Either<Problem, unknown>> {
-  throwIfAborted(signal);
-  const request = new AbortController();
-  const timer = setTimeout(
-    () => request.abort(new DOMException(`No reply in ${ms} ms.`, "TimeoutError")),
-    Math.min(ms, LONGEST_TIMER),
-  );
-  const passOn = () => request.abort(signal?.reason);
-  signal?.addEventListener("abort", passOn);
+/** A model's raw reply, or why there is none. Rejects only if `signal` aborts. */
+export async function inTime(call: Call, ms: number, signal?: AbortSignal): Promise<E.Either<Problem, unknown>> {
   try {
-    return E.right(await untilAborted(Promise.resolve(call(request.signal)), request.signal));
+    return E.right(
+      await withinTime(["ladder.timeoutMs", ms], signal, (request) =>
+        untilAborted(Promise.resolve(call(request)), request),
+      ),
+    );
   } catch (error) {
     throwIfAborted(signal);
+    if (error instanceof TimedOut) return E.left(problem("TIMEOUT", error.message));
     // Providers quote the key that they refuse, and warnings end up in logs.
-    const cause = sliceText(maskSecrets(messageOf(error)), 0, ERROR_CHARS);
-    return E.left(
-      request.signal.aborted
-        ? problem("TIMEOUT", `no reply came within ${ms} ms`)
-        : problem("REQUEST_FAILED", `the request failed: ${cause}`),
-    );
-  } finally {
-    clearTimeout(timer);
-    signal?.removeEventListener("abort", passOn);
+    const cause = sliceText(maskSecrets(messageOf(error)), 0, ERROR_CHARS).replace(/\.$/, "");
+    return E.left(problem("REQUEST_FAILED", `the request failed: ${cause}`));
   }
 }

@@ -4,7 +4,7 @@ export { ctxSink } from "../../adapters/sinks/ctx-sink.js";
 export { TidemarkError } from "../../adapters/tidemark-error.js";
 export type { BriefReport, ToolRule } from "../../core/brief/index.js";
 export type { CheckpointBlock, CheckpointChain, CheckpointSink } from "../../core/ports/checkpoint.js";
-export type { Compaction } from "../../core/ports/compaction.js";
+export type { Compaction, Fallback } from "../../core/ports/compaction.js";
 export type { ModelReply, Resend, Summarizer } from "../../core/ports/models.js";
 export type { SearchHit, SearchOptions, Tool } from "../../core/ports/recall.js";
 export type {

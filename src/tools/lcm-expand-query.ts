@@ -1,12 +1,10 @@
 import * as E from "fp-ts/Either";
-import { messageOf } from "../../adapters/tidemark-error.js";
 import { readReply } from "../../core/compaction/read-reply.js";
 import { snippetOf } from "../../core/recall/best-passage.js";
 import { pageOf } from "../../core/recall/page-of.js";
-import { maskSecrets } from "../../core/secrets.js";
 import type { Fields } from "../../core/transcript/json.js";
 import { hasId, type Ranges, toIds } from "../../core/transcript/ranges.js";
-import { untilAborted } from "../engine/abort.js";
+import { inTime } from "../compaction/ask-model.js";
 import type { SessionContext } from "../engine/session-context.js";
 import { fromMessage } from "../recall/archived.js";
 import { type Found, searchText } from "../recall/search-text.js";
@@ -17,8 +15,6 @@ import { listPage, MOST_TOKENS, PASSAGE_CHARS, showHit } from "./show.js";
 
 /** The most passages that a model is given to read. */
 const MOST_PASSAGES = 60;
-/** Timers fire at once if given more. */
-const LONGEST_TIMER = 2 ** 31 - 1;
 const START = { start: 0, end: 0 };
 
 const shape = {
@@ -92,21 +88,10 @@ async function ask(
   const page = { offset: 0, limit: MOST_PASSAGES, tokens: args.context_max_tokens };
   const { shown } = await listPage(found, page, (hit) => showHit(context, hit, PASSAGE_CHARS));
   for (const summarizer of summarizers) {
-    const timeout = new AbortController();
-    const timer = setTimeout(() => timeout.abort(), Math.min(ladder.timeoutMs, LONGEST_TIMER));
-    try {
-      const reply = await untilAborted(
-        Promise.resolve(summarizer(promptFor(args, shown), timeout.signal)),
-        timeout.signal,
-      );
-      const answer = readReply(reply, Infinity, context.runtime.countTokens);
-      if (E.isRight(answer)) return answer.right.text;
-      failures.push(answer.left.message);
-    } catch (error) {
-      failures.push(timeout.signal.aborted ? "timed out" : maskSecrets(messageOf(error)).slice(0, 200));
-    } finally {
-      clearTimeout(timer);
-    }
+    const reply = await inTime((signal) => summarizer(promptFor(args, shown), signal), ladder.timeoutMs);
+    const answer = E.flatMap(reply, (raw) => readReply(raw, Infinity, context.runtime.countTokens));
+    if (E.isRight(answer)) return answer.right.text;
+    failures.push(answer.left.message);
   }
   return undefined;
 }

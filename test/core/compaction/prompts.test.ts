@@ -10,7 +10,7 @@ it("splits a message into bounded records that add up to it", () => {
   fc.assert(
     fc.property(fc.array(run), (runs) => {
       const text = runs.map(([piece, count]) => piece.repeat(count)).join("");
-      const parts = leafRecords([result(text)], 100).map((record) => record.replace(/^.*\n/, ""));
+      const parts = leafRecords([result(text)], 100).map((record) => record.replace(/(?:^|\n)\[#3 tool.*\]\n/g, ""));
       expect(parts.join("")).toBe(text);
       expect(parts.every((part) => part.isWellFormed() && estimateTokens(part) <= 125)).toBe(true);
     }),

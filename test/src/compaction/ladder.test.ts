@@ -54,6 +54,14 @@ describe("the ladder", () => {
     expect(Math.max(...prompts.map(estimateTokens))).toBeLessThan(1600);
   });
 
+  it("keeps each call in the leaf of its result", async () => {
+    const spy = vi.fn(async () => "Noted.");
+    await (await auxiliary([spy], { graph: { leafTokens: 500 } })).compact(conversation(30));
+    const firstRoles = spy.mock.calls.map(([prompt]) => prompt.match(/^\[#\d+ (\w+)/m)?.[1]).filter(Boolean);
+    expect(firstRoles.length).toBeGreaterThan(3);
+    expect(firstRoles).not.toContain("tool");
+  });
+
   it("condenses what the summarizers wrote, and asks for nothing twice", async () => {
     let written = 0;
     const write = async () => `Account ${++written}.`;

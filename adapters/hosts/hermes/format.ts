@@ -56,13 +56,9 @@ function plainCall({ id, function: tool }: Fields): Fields {
 }
 
 /** A message with only the fields that providers take. */
-export function onTheWire({ role, content, api_content, tool_calls, tool_call_id, reasoning_content }: Fields): Fields {
-  const calls = blocksOf(tool_calls).map(({ id, type, function: tool }) => ({ id, type, function: tool }));
-  return {
-    role,
-    content: api_content ?? content,
-    tool_call_id,
-    reasoning_content,
-    tool_calls: calls.length > 0 ? calls : undefined,
-  };
+export function onTheWire(message: Fields): Fields {
+  const { role, content, api_content, tool_call_id, reasoning_content, reasoning_details } = message;
+  const calls = blocksOf(message.tool_calls).map(({ id, type, function: tool }) => ({ id, type, function: tool }));
+  const fields = { role, content: api_content ?? content, tool_call_id, reasoning_content, reasoning_details };
+  return calls.length > 0 ? { ...fields, tool_calls: calls } : fields;
 }

@@ -18,19 +18,15 @@ import { LOCAL_OWNER } from "../../cli/settings.js";
 import { engineOn } from "../../engine/create-engine.js";
 import { openRuntime } from "../../engine/runtime.js";
 import { sharedFileStore } from "../shared-file-store.js";
+import { type Speakers, whoseSession } from "./whose-session.js";
 
 /** What the plugin sends with every call. Python writes null for what it does not know. */
-interface Facts {
-  readonly id: string | null;
-  readonly platform: string;
-  readonly sender: string | number | null;
+interface Facts extends Speakers {
   readonly model?: string | null;
   readonly contextWindow: number;
   readonly maxOutputTokens?: number | null;
 }
 
-/** Where whoever speaks is the person who runs Hermes. */
-const LOCAL_PLATFORMS = ["cli", "tui", "acp", "desktop"];
 const MOST_CONVERSATIONS = 10_000;
 
 /** The engine of one Hermes process, and the calls that the plugin makes to it. */
@@ -59,10 +55,10 @@ export async function openBridge(home: string, env: Environment, log: (line: str
   });
 
   async function dispatch(method: string, params: Fields): Promise<unknown> {
-    const { id, platform, sender, model, contextWindow, maxOutputTokens } = params.session as Facts;
-    // Cron jobs, subagents and the like act for somebody unknown, so they get no owner and see only themselves.
-    const owner = sender ? `${platform}:${sender}` : LOCAL_PLATFORMS.includes(platform) ? operator : undefined;
-    const session = engine.session(id ?? "hermes", { owner, platform });
+    const facts = params.session as Facts;
+    const { model, contextWindow, maxOutputTokens } = facts;
+    const archived = async (id: string) => (params.messages ? runtime.store.list({ id }) : []);
+    const session = engine.session(facts.id ?? "hermes", await whoseSession(facts, operator, archived));
     const limits = {
       model: model || undefined,
       contextWindow,

@@ -5,6 +5,7 @@ import { PassThrough } from "node:stream";
 import { expect, onTestFinished, test } from "vitest";
 import { serveLines } from "../../../adapters/hosts/hermes/serve-lines.js";
 import { installPlugin } from "../../../src/hosts/hermes/install-plugin.js";
+import { whoseSession } from "../../../src/hosts/hermes/whose-session.js";
 
 const installation = { source: "adapters/hosts/hermes/plugin", command: ["node", "tidemark"] };
 
@@ -37,6 +38,21 @@ test("calls are served side by side, and an open question ends with the input", 
     { id: 2, result: "yes" },
     { id: 1, error: "Hermes has gone" },
   ]);
+});
+
+const creator = { platform: "slack", sender: "cy" };
+
+test.each([
+  [{ id: "known", platform: "telegram", sender: 7, creator }, "telegram:7"],
+  [{ id: "known", platform: "cli", sender: "", creator }, "me"],
+  [{ id: "known", platform: "cron", sender: "" }, undefined],
+  [{ id: "known", platform: "cli", sender: null, creator }, "slack:bob"],
+  [{ id: "new", platform: "cli", sender: null, creator }, "slack:cy"],
+  [{ id: "new", platform: "cli", sender: null }, "me"],
+])("%j belongs to %s", async (speakers, owner) => {
+  const sessions = ["slack:ada", "slack:bob"].map((owner, updatedAt) => ({ id: "known", owner, updatedAt }));
+  const archived = async (id) => sessions.filter((session) => session.id === id);
+  expect((await whoseSession(speakers, "me", archived)).owner).toBe(owner);
 });
 
 test.each([

@@ -5,6 +5,7 @@ import functools
 from tools.skill_provenance import is_background_review
 
 from .engine import TidemarkEngine
+from .models import RESENDERS
 
 
 def _for_session(hook):
@@ -20,12 +21,12 @@ def _for_session(hook):
 
 
 def pre_llm_call(engine, conversation_history, platform="", sender_id="", **_):
-    engine.facts.update(platform=platform or engine.facts["platform"], sender=sender_id)
+    engine.facts.update(platform=platform or engine.facts["platform"], sender=sender_id or "")
     return engine.call("notice", messages=conversation_history)
 
 
 def llm_request(engine, request, api_mode="", **_):
-    engine.request = request if api_mode == "chat_completions" else None
+    engine.request = request if api_mode in RESENDERS else None
 
 
 def pre_api_request(engine, conversation_history, max_tokens=None, **_):

@@ -27,12 +27,14 @@ class TidemarkEngine(ContextEngine):
         self.runtime = {}
         self.request = None
         self._session_db = None
+        self._failure = None
+        # Hermes shows these to the user when a compaction fails.
         self._last_compress_aborted = False
         self._last_summary_error = None
 
     @staticmethod
     def serving(session_id):
-        """The newest engine for a session. A gateway makes short-lived ones beside the agent's own."""
+        """The engine that was last active in a session. A gateway makes short-lived ones beside the agent's own."""
         with _lock:
             return next((engine for engine, id in reversed(list(_engines.items())) if id == session_id), None)
 
@@ -69,7 +71,8 @@ class TidemarkEngine(ContextEngine):
         if boundary_reason == "compression":
             return
         row = self._row(session_id)
-        self.facts.update(platform=row.get("source") or platform or self.facts["platform"], sender=row.get("user_id"))
+        creator = {"platform": row["source"], "sender": row["user_id"]} if row.get("user_id") else None
+        self.facts.update(platform=platform or self.facts["platform"], sender=None, creator=creator)
         # With compression.in_place off, Hermes gives a conversation a new id at each compaction. The archive keeps one.
         while (row := self._row(row.get("parent_session_id"))).get("end_reason") == "compression":
             session_id = row["id"]
@@ -89,6 +92,8 @@ class TidemarkEngine(ContextEngine):
         self.last_total_tokens = usage.get("total_tokens", 0)
 
     def should_compress(self, prompt_tokens=None):
+        with _lock:
+            _engines[self] = _engines.pop(self, None)
         tokens = self.last_prompt_tokens if prompt_tokens is None else prompt_tokens
         # Without the child, `compress` is still tried when it is due, so that the user is told why it fails.
         return self.call("isDue", tokens >= self.threshold_tokens, tokens=tokens)

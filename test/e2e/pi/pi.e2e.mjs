@@ -53,7 +53,8 @@ describe("pi", { concurrency: 2 }, () => {
 
   for (const api of ["openai-completions", "openai-responses", "anthropic-messages"]) {
     test(`warm summaries over ${api} come from the cache, unseen`, async (t) => {
-      const pi = await startPi(t, { api, steps: FEW_STEPS, env: { TIDEMARK_STRATEGY: "warm" } });
+      const reasoning = api === "anthropic-messages";
+      const pi = await startPi(t, { api, reasoning, steps: FEW_STEPS, env: { TIDEMARK_STRATEGY: "warm" } });
       assertSound(pi, await pi.ask(TASK));
       await pi.quit();
       const { summaries, summaryReused, summaryInput } = pi.provider.report();
@@ -61,9 +62,9 @@ describe("pi", { concurrency: 2 }, () => {
       assert.equal(compactionsOf(pi).filter((text) => text.includes("(warm)")).length, summaries);
       assert.ok(summaryReused / summaryInput > 0.75);
       // A search may find a summary, but the model is never seen to write one.
-      const shown = JSON.stringify(
-        pi.events.filter(({ message, type }) => type === "message_update" || message?.role === "assistant"),
-      );
+      const said = ({ message, assistantMessageEvent: delta }) => delta ?? (message?.role === "assistant" && message);
+      const shown = JSON.stringify(pi.events.map(said));
+      if (reasoning) assert.match(shown, /needs some thought/);
       assert.ok(shown.includes(ANSWER) && !shown.includes(SUMMARY_MARK.slice(0, 12)));
       await assertKept(t, pi);
     });

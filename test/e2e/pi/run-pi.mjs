@@ -26,7 +26,7 @@ export async function startPi(t, options = {}) {
   t.after(provider.close);
 
   const baseUrl = api === "anthropic-messages" ? provider.url : `${provider.url}/v1`;
-  const models = [{ id: "scripted", contextWindow, maxTokens: 1_000 }];
+  const models = [{ id: "scripted", contextWindow, maxTokens: 2_500, reasoning: options.reasoning }];
   const providers = { [name]: { baseUrl, api, apiKey: "none", models } };
   writeFileSync(join(folder, "models.json"), JSON.stringify({ providers }));
   writeFileSync(join(folder, "settings.json"), JSON.stringify(settings));

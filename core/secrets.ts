@@ -9,9 +9,17 @@ export type SecretKind = (typeof SECRET_KINDS)[number];
 
 const ASSIGN = String.raw`\\{0,3}["']?[ \t]{0,4}(?::=|=>|[:=])[ \t]{0,4}`;
 const NOT_A_SECRET = String.raw`(?!\[REDACTED|\$[{(]|\$[A-Z_]+\b(?![^\s"'\\])|<\w+>|process\.env|os\.environ|(?:string|str|null|none|true|false|undefined)\b(?![^\s,;)\]}|]))`;
+const KEY = String.raw`(?=[\w+/=.-]{0,40}\d|[\w+/=-]{24})[\w+/=.-]{8,}`;
 const PASSWORD_NAME = "(?:password|passwd|passphrase|passwort|[_-]pwd|_pass)";
 const KEY_NAME =
   "(?:api[_-]?key|access[_-]?key|secret[_-]?key|[_-]secret|\\bsecret|(?:access|auth|api|refresh|bot|session)[_-]?token|_token)";
+
+/** The value of a command's flag: `--name value`, also with a prefix, as in `--db-password`. */
+const flagged = (name: string, value: string): RegExp =>
+  new RegExp(
+    String.raw`((?<![\w-])--(?:[a-z]{1,20}-){0,3}(?:${name})(?:=|[ \t]{1,4})\\{0,3}["']?)${NOT_A_SECRET}${value}`,
+    "gi",
+  );
 
 const PATTERNS: Readonly<Record<SecretKind, readonly RegExp[]>> = {
   // A key that was cut off is masked as far as it looks like one.
@@ -20,10 +28,8 @@ const PATTERNS: Readonly<Record<SecretKind, readonly RegExp[]>> = {
   ],
   api_key: [
     /(^|[^\w-]|\\n)(?:sk-(?=[\w-]{0,80}[\dA-Z])[\w-]{16,}|[sr]k_(?:live|test)_\w{12,}|gh[pousr]_\w{20,}|github_pat_\w{20,}|glpat-[\w-]{16,}|xox[abeprs]-[\w-]{10,}|(?:AKIA|ASIA)[A-Z\d]{16}\b|AIza[\w-]{30,}|(?:hf|npm|gsk)_[A-Za-z\d]{30,})/g,
-    new RegExp(
-      String.raw`(${KEY_NAME}${ASSIGN}\\{0,3}["']?)${NOT_A_SECRET}(?=[\w+/=.-]{0,40}\d|[\w+/=-]{24})[\w+/=.-]{8,}`,
-      "gi",
-    ),
+    new RegExp(String.raw`(${KEY_NAME}${ASSIGN}\\{0,3}["']?)${NOT_A_SECRET}${KEY}`, "gi"),
+    flagged("api-?key|access-key|secret-key|secret|token", `(?!-)${KEY}`),
   ],
   bearer_token: [
     /(\bBearer[ \t]{1,4}|\bAuthorization\\?["']?:[ \t]?\\?["']?(?:Basic|Token)[ \t]{1,4})(?=[\w.~+/-]{0,40}\d|[\w.~+/-]{20})[\w.~+/=-]{8,}/gi,
@@ -34,6 +40,10 @@ const PATTERNS: Readonly<Record<SecretKind, readonly RegExp[]>> = {
     new RegExp(String.raw`(${PASSWORD_NAME}${ASSIGN}')${NOT_A_SECRET}[^'"\\\n]+`, "gi"),
     // Unquoted, and not right after a quoted name: there it would be a JSON number or structure.
     new RegExp(String.raw`(${PASSWORD_NAME}[ \t]{0,4}[:=][ \t]{0,4})${NOT_A_SECRET}[^\s"'\\=>[{][^\s"'\\]{2,}`, "gi"),
+    flagged(
+      "password|passwd|passphrase|pass",
+      String.raw`(?:(?<=["'])[^\s"'\\[][^"'\\\n]{0,200}(?=\\{0,3}["'])|[^\s"'\\<>|&;[-][^\s"'\\]{2,})`,
+    ),
     /(\b(?:password is|passwort (?:ist|lautet)) )(?=[^\s"'\\]{0,40}\d)[^\s"'\\[][^\s"'\\]{3,}/gi,
     /(:\/\/[^\s:/@"'\\]{0,100}:)[^\s/@"'\\[][^\s/@"'\\]{0,200}(?=@)/g,
   ],

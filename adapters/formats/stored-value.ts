@@ -2,7 +2,7 @@ import { fromByteArray, toByteArray } from "base64-js";
 import * as E from "fp-ts/Either";
 import { limits } from "../../core/limits.js";
 import type { Unreadable } from "../../core/ports/format.js";
-import { isFields, type Json } from "../../core/transcript/json.js";
+import { type Fields, isFields, type Json } from "../../core/transcript/json.js";
 
 // Hosts put more than JSON into messages. Such values are stored as { "$tidemark": kind, value }.
 
@@ -24,17 +24,17 @@ export function toStored(value: unknown): E.Either<Unreadable & { readonly isLim
     try {
       if (depth > limits.nesting)
         throw new Unstorable(`it is circular, or nested deeper than ${limits.nesting} levels`, true);
-      chars += typeof item === "string" ? item.length : ArrayBuffer.isView(item) ? item.byteLength : 4;
+      chars += ownSize(item) + (typeof step === "string" ? step.length : 0);
       if (chars > limits.messageChars)
         throw new Unstorable(`the message is larger than ${limits.messageChars} characters`, true);
       if (Array.isArray(item)) return Array.from(item, (element, index) => copy(element, depth + 1, index));
       if (!isPlain(item)) return leaf(item);
-      const fields = Object.fromEntries(Object.entries(item).map(([key, field]) => [key, copy(field, depth + 1, key)]));
+      const fields = mapFields(item, (field, key) => copy(field, depth + 1, key));
       if (Object.getPrototypeOf(item) === null) return tagged("bare", fields);
       return TAG in fields ? tagged("object", fields) : fields;
     } catch (error) {
       if (error instanceof Unstorable && depth > 0 && depth < 8) {
-        error.path = `${typeof step === "number" ? `[${step}]` : `.${step}`}${error.path}`;
+        error.path = `${typeof step === "number" ? `[${step}]` : `.${step.slice(0, 60)}`}${error.path}`;
       }
       throw error;
     }
@@ -46,6 +46,13 @@ export function toStored(value: unknown): E.Either<Unreadable & { readonly isLim
     throw error;
   }
 }
+
+/** Roughly the characters that a value takes, without those of its items and fields. */
+const ownSize = (value: unknown): number =>
+  typeof value === "string" || Array.isArray(value) ? value.length : isBytes(value) ? value.byteLength : 4;
+
+const isBytes = (value: unknown): value is ArrayBufferView | ArrayBuffer =>
+  ArrayBuffer.isView(value) || value instanceof ArrayBuffer;
 
 /** Objects from another realm, such as a test sandbox, have another `Object.prototype`. */
 function isPlain(value: unknown): value is Record<string, unknown> {
@@ -106,27 +113,51 @@ export function fromStored(stored: unknown): unknown {
   }
 }
 
-const fieldsFromStored = (fields: unknown): object =>
-  Object.fromEntries(Object.entries(fields ?? {}).map(([key, field]) => [key, fromStored(field)]));
+const fieldsFromStored = (fields: unknown): object => mapFields(isFields(fields) ? fields : {}, fromStored);
 
-/** Whether `stored` is a copy of `value`. Far cheaper than making one. */
+function mapFields<Value>(fields: Fields, change: (field: unknown, key: string) => Value): Record<string, Value> {
+  const changed: Record<string, Value> = {};
+  for (const key of Object.keys(fields)) {
+    const value = change(fields[key], key);
+    // Assigning to this one name would set the prototype instead.
+    if (key === "__proto__")
+      Object.defineProperty(changed, key, { value, enumerable: true, writable: true, configurable: true });
+    else changed[key] = value;
+  }
+  return changed;
+}
+
+/** Whether `stored` is a copy of `value`. Far cheaper than making one: every turn runs it on the whole history. */
 export function isStoredAs(value: unknown, stored: Json | undefined): boolean {
-  if (value === stored) return true;
-  if (typeof stored !== "object" || stored === null) return false;
+  if (typeof stored !== "object" || stored === null) return value === stored;
   if (Array.isArray(stored)) {
-    return (
-      Array.isArray(value) &&
-      value.length === stored.length &&
-      stored.every((item, index) => isStoredAs(value[index], item))
-    );
+    if (!Array.isArray(value) || value.length !== stored.length) return false;
+    for (let index = 0; index < stored.length; index++) if (!isStoredAs(value[index], stored[index])) return false;
+    return true;
   }
-  if (TAG in stored) return E.exists((copy: Json) => JSON.stringify(copy) === JSON.stringify(stored))(toStored(value));
+  const fields = stored as JsonFields;
+  return fields[TAG] === undefined ? hasFields(value, fields) : isTaggedAs(value, fields);
+}
+
+type JsonFields = Readonly<Record<string, Json>>;
+
+function hasFields(value: unknown, fields: JsonFields): boolean {
   if (!isPlain(value)) return false;
-  const fields = stored as Readonly<Record<string, Json>>;
-  let keys = 0;
-  for (const key in fields) {
-    if (!isStoredAs(value[key], fields[key])) return false;
-    keys++;
+  let surplus = 0;
+  for (const key in value) {
+    const field = fields[key];
+    if (field === undefined || field === Object.prototype || !isStoredAs(value[key], field)) return false;
+    surplus--;
   }
-  return Object.keys(value).length === keys;
+  for (const _ in fields) surplus++;
+  return surplus === 0;
+}
+
+function isTaggedAs(value: unknown, { [TAG]: kind, value: spelling }: JsonFields): boolean {
+  if (kind === "undefined") return value === undefined;
+  if (kind === "object" || kind === "bare") return hasFields(value, spelling as JsonFields);
+  // Only what can be the same is spelt out.
+  if (isPlain(value) || Array.isArray(value)) return false;
+  if (isBytes(value) && 4 * Math.ceil(value.byteLength / 3) !== String(spelling).length) return false;
+  return E.exists((copy: Json) => isFields(copy) && copy[TAG] === kind && copy.value === spelling)(toStored(value));
 }

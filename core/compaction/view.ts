@@ -1,7 +1,7 @@
 import type { Gauge } from "../fill/gauge.js";
 import type { CompactionMark } from "../session/log.js";
 import { formOf, headerOf, type SessionState, shownTokens } from "../session/state.js";
-import { countIds, hasId, sharedLength, startsWith, toIds } from "../transcript/ranges.js";
+import { countIds, hasId, sharedLength, sliceRanges, startsWith, toIds } from "../transcript/ranges.js";
 
 /** What the model is shown of the current branch, by number. */
 export interface View {
@@ -25,7 +25,7 @@ export function viewOf(state: SessionState, format: string): View {
 
 function suits({ covers, carried, emptyTail }: CompactionMark, state: SessionState): boolean {
   if (!startsWith(state.path, covers)) return false;
-  const first = toIds(state.path, countIds(covers))[0];
+  const first = sliceRanges(state.path, countIds(covers))[0]?.[0];
   if (first === undefined ? !emptyTail : headerOf(state, first).answers) return false;
   const request = currentRequest(state);
   return request === undefined || !hasId(covers, request) || carried.some(({ id }) => id === request);
@@ -83,10 +83,12 @@ export function staleReasoning(
 ): number[] {
   const last = before.lastView;
   const isAllStale = (last?.compaction ?? 0) !== (compaction?.id ?? 0) || (last !== undefined && last.frame !== frame);
-  const kept = last ? tail.length - (countIds(state.path) - sharedLength(state.path, last.path)) : tail.length;
+  const shared = last ? sharedLength(state.path, last.path) : countIds(state.path);
+  const kept = Math.max(0, tail.length - (countIds(state.path) - shared));
   // A message from the last view that now follows the point where the two part ways shows an edit, not a new branch.
-  const isEdited = last !== undefined && tail.slice(Math.max(0, kept)).some((id) => hasId(last.path, id));
+  const parted = new Set(toIds(last?.path ?? [], shared));
+  const isEdited = tail.slice(kept).some((id) => parted.has(id));
   const reformed = tail.findIndex((id) => formOf(state, id) !== formOf(before, id));
-  const from = isAllStale ? 0 : Math.min(isEdited ? Math.max(0, kept) : Infinity, reformed < 0 ? Infinity : reformed);
+  const from = isAllStale ? 0 : Math.min(isEdited ? kept : Infinity, reformed < 0 ? Infinity : reformed);
   return tail.slice(from).filter((id) => headerOf(state, id).bound && !formOf(state, id)?.amendment.dropReasoning);
 }

@@ -1,3 +1,4 @@
+import { prefixMatcher } from "../prefix-matcher.js";
 import { characterEdge } from "../transcript/slice-text.js";
 import { eachTerm } from "./each-term.js";
 import type { Query } from "./parse-query.js";
@@ -23,7 +24,7 @@ export interface Passage extends Span {
 
 /** The place where `text` matches best. Linear in the text, whatever the query. */
 export function bestPassage(text: string, query: Query, weights: ReadonlyMap<string, number>): Passage {
-  const continues = phraseMatcher(query.words);
+  const spelled = prefixMatcher<string>(query.words, (term, word) => term === word);
   const counts = new Map<string, number>();
   let window: { term: string; word: number; start: number }[] = [];
   let [oldest, word, weight] = [0, 0, 0];
@@ -32,7 +33,7 @@ export function bestPassage(text: string, query: Query, weights: ReadonlyMap<str
 
   eachTerm(text, (term, start, end, isCompound) => {
     if (!isCompound) word++;
-    const isExact = !isCompound && exactEnd < 0 && continues(term);
+    const isExact = !isCompound && exactEnd < 0 && spelled(term) === query.words.length && query.words.length > 0;
     if (isExact) exactEnd = end;
     const own = weights.get(term);
     if (own !== undefined) {
@@ -60,22 +61,6 @@ export function bestPassage(text: string, query: Query, weights: ReadonlyMap<str
     end: best.end,
     bonus: TOGETHER * Math.max(0, best.weight - best.alone) + exact,
     isExact: exact > 0,
-  };
-}
-
-/** Takes a text's words one by one, and says when they have just spelled `phrase` (Knuth, Morris and Pratt). */
-function phraseMatcher(phrase: readonly string[]): (word: string) => boolean {
-  const fallback = [0];
-  const step = (from: number, word: string | undefined): number => {
-    let matched = from;
-    while (matched > 0 && phrase[matched] !== word) matched = fallback[matched - 1] ?? 0;
-    return phrase[matched] === word ? matched + 1 : 0;
-  };
-  for (let index = 1; index < phrase.length; index++) fallback.push(step(fallback[index - 1] ?? 0, phrase[index]));
-  let matched = 0;
-  return (word) => {
-    matched = step(matched, word);
-    return matched > 0 && matched === phrase.length;
   };
 }
 

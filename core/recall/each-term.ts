@@ -31,15 +31,22 @@ const remembered = new Array<Name | undefined>(REMEMBERED).fill(undefined);
 /** Splits a text into terms, in one pass. Indexing, queries and snippets all go through here. */
 export function eachTerm(text: string, visit: Visit): void {
   for (let start = 0; start < text.length; ) {
-    const code = text.codePointAt(start) ?? 0;
-    const kind = kindOf(code);
+    const kind = kindOf(text.charCodeAt(start), text, start);
     if (kind === Kind.Letter) start = readName(text, start, visit);
     else if (kind === Kind.Unspaced) start = readUnspaced(text, start, visit);
-    else start += code > 0xffff ? 2 : 1;
+    else start++;
   }
 }
 
-const kindOf = (code: number): Kind => kinds[code] || classify(code);
+/** The kind of the character that `unit`, found at `at`, is or is half of. */
+const kindOf = (unit: number, text: string, at: number): Kind => kinds[unit] || kindAt(text, at);
+
+function kindAt(text: string, at: number): Kind {
+  const isSecondHalf = (text.codePointAt(at - 1) ?? 0) > 0xffff;
+  const code = text.codePointAt(isSecondHalf ? at - 1 : at) ?? 0;
+  // Half a character tells nothing, so its kind is never remembered.
+  return code >= 0xd800 && code <= 0xdfff ? Kind.Gap : kinds[code] || classify(code);
+}
 
 function classify(code: number): Kind {
   const char = String.fromCodePoint(code);
@@ -57,23 +64,21 @@ function readName(text: string, start: number, visit: Visit): number {
   let end = start;
   let hash = 0;
   let capitals = 0;
-  while (end < text.length) {
-    const code = text.codePointAt(end) ?? 0;
-    const kind = kindOf(code);
+  for (; end < text.length; end++) {
+    const unit = text.charCodeAt(end);
+    const kind = kindOf(unit, text, end);
     if (kind !== Kind.Letter && kind !== Kind.Mark) {
-      const joins = kind === Kind.Joiner && kindOf(text.codePointAt(end + 1) ?? 0) === Kind.Letter;
-      if (!joins || end - start > LONGEST_TERM) break;
+      if (kind !== Kind.Joiner || end - start > LONGEST_TERM || end + 1 === text.length) break;
+      if (kindOf(text.charCodeAt(end + 1), text, end + 1) !== Kind.Letter) break;
     }
-    hash = Math.imul(hash ^ code, 0x9e3779b1);
-    if (code >= 65 && code <= 90) capitals++;
-    end += code > 0xffff ? 2 : 1;
+    hash = Math.imul(hash ^ unit, 0x9e3779b1);
+    if (unit >= 65 && unit <= 90) capitals++;
   }
   if (capitals > 1 && (end - start > 20 || text[end] === "+" || text[end] === "/")) {
     const dataEnd = endOfBase64(text, start);
     if (dataEnd > start) return dataEnd;
   }
-  const spelling = end - start > LONGEST_NAME ? sliceText(text, start, start + LONGEST_NAME) : text.slice(start, end);
-  const { terms, words } = nameFor(spelling, hash >>> 16);
+  const { terms, words } = nameAt(text, start, end, hash >>> 16);
   for (let index = 0; index < terms.length; index++) visit(terms[index] ?? "", start, end, index >= words);
   return end;
 }
@@ -85,13 +90,22 @@ interface Name {
   readonly words: number;
 }
 
-function nameFor(spelling: string, slot: number): Name {
+function nameAt(text: string, start: number, end: number, slot: number): Name {
   const known = remembered[slot];
-  if (known?.spelling === spelling) return known;
+  if (known !== undefined && isSpelled(known.spelling, text, start, end)) return known;
+  const spelling = sliceText(text, start, Math.min(end, start + LONGEST_NAME));
   // A slice would keep the whole message in memory.
   const name = splitName(` ${spelling}`.slice(1));
   remembered[slot] = name;
   return name;
+}
+
+/** Several times as fast as comparing with a slice. */
+function isSpelled(spelling: string, text: string, start: number, end: number): boolean {
+  if (spelling.length !== end - start) return false;
+  for (let at = 0; at < spelling.length; at++)
+    if (spelling.charCodeAt(at) !== text.charCodeAt(start + at)) return false;
+  return true;
 }
 
 const WORD_EDGE = /[_-]|(?<=[a-z])(?=[A-Z])|(?<=[A-Z\d])(?=[A-Z][a-z]{2})|(?<=^[A-Za-z]{3,})(?=\d+$)/;
@@ -129,10 +143,9 @@ function endOfBase64(text: string, start: number): number {
 /** Each character is a word and each pair a compound, so that words of any length are found without a dictionary. */
 function readUnspaced(text: string, start: number, visit: Visit): number {
   let end = start;
-  while (end < text.length) {
-    const code = text.codePointAt(end) ?? 0;
-    if (kindOf(code) !== Kind.Unspaced && kindOf(code) !== Kind.Mark) break;
-    end += code > 0xffff ? 2 : 1;
+  for (; end < text.length; end++) {
+    const kind = kindOf(text.charCodeAt(end), text, end);
+    if (kind !== Kind.Unspaced && kind !== Kind.Mark) break;
   }
   let [previous, at] = ["", start];
   // Normalising a long run of marks takes quadratic time.
@@ -142,7 +155,7 @@ function readUnspaced(text: string, start: number, visit: Visit): number {
     .normalize("NFKC")) {
     const [from, to] = [Math.min(at, end - 1), Math.min(at + char.length, end)];
     at += char.length;
-    if (kindOf(char.codePointAt(0) ?? 0) !== Kind.Unspaced) continue;
+    if (kindAt(char, 0) !== Kind.Unspaced) continue;
     visit(char, from, to, false);
     if (previous) visit(previous + char, from, to, true);
     previous = char;

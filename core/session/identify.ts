@@ -26,21 +26,35 @@ export function identify(
 ): Identified {
   const known = knownFrom(state);
   let count = known.count;
-  const preamble: number[] = [];
-  for (const print of prints.slice(0, preambleLength)) {
-    const isIt = (id: number) => known.matches(id, print) && !preamble.includes(id);
-    preamble.push(state.preamble.find(isIt) ?? known.childrenOf(PREAMBLE).find(isIt) ?? ++count);
-  }
+  const preamble = storedPreamble(state, known, prints.slice(0, preambleLength)).map((id) => id ?? ++count);
   const { ids, path } = reconcile({ ...known, count }, prints.slice(preambleLength), windows);
-  const all = [...preamble, ...ids];
+  const all = Array.of<number | undefined>().concat(preamble, ids);
 
   const arrivals = [];
-  for (const [index, id] of all.entries()) {
+  for (let index = 0; index < all.length; index++) {
+    const id = all[index];
     if (id === undefined || id <= known.count) continue;
     const previous = index > preambleLength ? all[index - 1] : 0;
     arrivals.push({ index, id, parent: index < preambleLength ? PREAMBLE : (previous ?? predecessor(path, id)) });
   }
   return { ids: all, preamble, path, arrivals };
+}
+
+/** The stored system message that each print is, if any: one of the present ones if possible, and none twice. */
+function storedPreamble(state: SessionState, known: Known, prints: readonly string[]): (number | undefined)[] {
+  const isUnchanged = prints.every((print, index) => known.matches(state.preamble[index] ?? 0, print));
+  if (isUnchanged) return state.preamble.slice(0, prints.length);
+  const lastFirst = new Map<string, number[]>();
+  for (const id of [...new Set([...state.preamble, ...known.childrenOf(PREAMBLE)])].reverse()) {
+    for (const print of known.printsOf(id)) lastFirst.get(print)?.push(id) ?? lastFirst.set(print, [id]);
+  }
+  const taken = new Set<number | undefined>();
+  return prints.map((print) => {
+    const id = lastFirst.get(print)?.pop();
+    if (taken.has(id)) return undefined;
+    taken.add(id);
+    return id;
+  });
 }
 
 function predecessor(path: Ranges, id: number): number {
@@ -56,6 +70,7 @@ function knownFrom({ headers, path, lastLength, forms, compactions }: SessionSta
     lastLength,
     matches: (id, print) =>
       headers[id - 1]?.print === print || (forms.get(id)?.some((form) => form.print === print) ?? false),
+    printsOf: (id) => [headers[id - 1], ...(forms.get(id) ?? [])].flatMap((form) => form?.print ?? []),
     isDistinctive: (id) => headers[id - 1]?.calls === true,
     childrenOf(parent) {
       // A child arrives after its parent, so an ordinary turn, which extends the newest message, searches nothing.

@@ -55,6 +55,8 @@ export function advance(state: SessionState, events: readonly SessionEvent[]): S
   const next: { -readonly [Key in keyof SessionState]: SessionState[Key] } = { ...state };
   const headers: (readonly Header[])[] = [];
   let compactions: CompactionMark[] | undefined;
+  let notices: SessionState["notices"][number][] | undefined;
+  let pins: Set<number> | undefined;
   let forms: Map<number, readonly Form[]> | undefined;
 
   for (const event of events) {
@@ -87,13 +89,13 @@ export function advance(state: SessionState, events: readonly SessionEvent[]): S
         Object.assign(next, measured(next, event.measurement, event.cached));
         break;
       case "notice":
-        next.notices = [
-          ...next.notices,
-          { after: event.after, fired: event.fired, compactions: next.compactions.length },
-        ];
+        notices ??= [...state.notices];
+        notices.push({ after: event.after, fired: event.fired, compactions: next.compactions.length });
         break;
       case "pin":
-        next.pins = [...next.pins.filter((id) => id !== event.id), ...(event.pinned ? [event.id] : [])];
+        pins ??= new Set(state.pins);
+        pins.delete(event.id);
+        if (event.pinned) pins.add(event.id);
         break;
       case "skipped":
         next.skipped = event.reason;
@@ -101,7 +103,7 @@ export function advance(state: SessionState, events: readonly SessionEvent[]): S
     }
   }
   if (headers.length > 0) next.headers = state.headers.concat(headers.flat());
-  return forms ? { ...next, forms } : next;
+  return { ...next, ...(forms && { forms }), ...(notices && { notices }), ...(pins && { pins: [...pins] }) };
 }
 
 function measured(

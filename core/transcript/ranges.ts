@@ -25,14 +25,22 @@ export const countIds = (ranges: Ranges): number => ranges.reduce((sum, [first, 
 
 export const hasId = (ranges: Ranges, id: number): boolean => ranges.some(([first, last]) => first <= id && id <= last);
 
-/** The numbers from position `skip` on. */
-export function toIds(ranges: Ranges, skip = 0): number[] {
-  const ids: number[] = [];
-  let left = skip;
+/** The numbers from position `start` up to position `end`, as `Array.slice` would give them. */
+export function sliceRanges(ranges: Ranges, start: number, end = Infinity): Ranges {
+  const sliced: [number, number][] = [];
+  let position = 0;
   for (const [first, last] of ranges) {
-    for (let id = first + left; id <= last; id++) ids.push(id);
-    left = Math.max(0, left - (last - first + 1));
+    const [from, to] = [first + Math.max(0, start - position), Math.min(last, first + end - position - 1)];
+    if (from <= to) sliced.push([from, to]);
+    position += last - first + 1;
   }
+  return sliced;
+}
+
+/** The numbers from position `start` up to position `end`. */
+export function toIds(ranges: Ranges, start = 0, end?: number): number[] {
+  const ids: number[] = [];
+  for (const [first, last] of sliceRanges(ranges, start, end)) for (let id = first; id <= last; id++) ids.push(id);
   return ids;
 }
 

@@ -1,4 +1,5 @@
-import { countIds, joinRanges, type Ranges, toIds, toRanges } from "./ranges.js";
+import { prefixMatcher } from "../prefix-matcher.js";
+import { countIds, joinRanges, type Ranges, sliceRanges, toIds, toRanges } from "./ranges.js";
 
 /** What identity needs to know of a session's archive. */
 export interface Known {
@@ -10,6 +11,8 @@ export interface Known {
   readonly lastLength: number;
   /** Whether `print` is that of message `id`, as given or in any form the engine issued for it. */
   matches(id: number, print: string): boolean;
+  /** All the prints that match message `id`. */
+  printsOf(id: number): readonly string[];
   /** Whether message `id` is so particular (it holds call ids) that meeting it again is no coincidence. */
   isDistinctive(id: number): boolean;
   /** The stored messages that arrived right after `id` (0: at the start of a conversation), on any branch. */
@@ -27,6 +30,8 @@ export interface Reconciled {
 
 /** How many consecutive matches identify a place in the history beyond doubt. */
 const SURE_RUN = 3;
+/** How many later copies of one message are tried as the place where an input picks up again. */
+const MOST_COPIES = 100;
 
 /**
  * Finds out which stored message each input message is, given the inputs' fingerprints.
@@ -41,12 +46,11 @@ export function reconcile(known: Known, prints: readonly string[], windows = tru
     summarised = joinRanges(summarised, covered);
   }
   const input = prints.slice(start);
-  const branch = toIds(known.path, countIds(summarised));
-  const offset = summarised.length > 0 ? 0 : windowOffset(known, branch, input);
-  const before = joinRanges(summarised, toRanges(branch.slice(0, offset)));
-  const ids = align(known, branch.slice(offset), input, before.at(-1)?.[1] ?? 0);
+  const offset = summarised.length > 0 ? 0 : windowOffset(known, input);
+  const before = joinRanges(summarised, sliceRanges(known.path, 0, offset));
+  const ids = align(known, toIds(known.path, countIds(before)), input, before.at(-1)?.[1] ?? 0);
   return {
-    ids: [...Array<undefined>(start).fill(undefined), ...ids],
+    ids: Array<number | undefined>(start).fill(undefined).concat(ids),
     path: joinRanges(windows ? before : summarised, toRanges(ids)),
   };
 }
@@ -67,18 +71,18 @@ function runLength(
 }
 
 /** Where in the branch the input starts: 0, unless it is a sliding window. */
-function windowOffset(known: Known, branch: readonly number[], input: readonly string[]): number {
-  const fromStart = runLength(known, branch, 0, input);
-  if (fromStart === branch.length) return 0;
+function windowOffset(known: Known, input: readonly string[]): number {
+  const length = countIds(known.path);
+  const fromStart = runLength(known, toIds(known.path, 0, input.length), 0, input);
+  if (fromStart === length) return 0;
   // On a tie, the size tells: a window does not shrink, a rewind does.
   const toBeat = input.length >= known.lastLength ? fromStart - 1 : fromStart;
-  const last = branch.at(-1) ?? 0;
-  for (let overlap = Math.min(input.length, branch.length - 1); overlap > Math.max(toBeat, 0); overlap--) {
-    const at = branch.length - overlap;
-    if (known.matches(last, input[overlap - 1] ?? "") && runLength(known, branch, at, input) === overlap) return at;
-  }
+  const overlapAfter = prefixMatcher(input, known.matches);
+  const overlap = toIds(known.path, Math.max(1, length - input.length)).reduce((_, id) => overlapAfter(id), 0);
+  if (overlap > Math.max(toBeat, 0)) return length - overlap;
   if (fromStart > 0 || known.childrenOf(0).some((id) => known.matches(id, input[0] ?? ""))) return 0;
   // A window whose end was regenerated or edited.
+  const branch = toIds(known.path);
   const needed = Math.max(2, Math.min(SURE_RUN, input.length - 1));
   return Math.max(
     0,
@@ -89,7 +93,8 @@ function windowOffset(known: Known, branch: readonly number[], input: readonly s
 /** Numbers the input by walking the branch, stepping over edits and onto earlier branches where the input does. */
 function align(known: Known, branch: readonly number[], input: readonly string[], parent: number): number[] {
   const ids: number[] = [];
-  const taken = new Set<number>();
+  const isTaken = new Uint8Array(known.count + input.length + 1);
+  const copiesAhead = copyFinder(known, branch);
   let next = 0;
   let unmatched = 0;
   let count = known.count;
@@ -97,9 +102,8 @@ function align(known: Known, branch: readonly number[], input: readonly string[]
   /** Where on the rest of the branch the input picks up again after an edit, if there is reason to think it does. */
   const resume = (index: number): number => {
     const print = input[index] ?? "";
-    // Far jumps are looked for only right after an edit, which keeps an unrelated history linear.
-    const end = unmatched <= SURE_RUN ? branch.length : Math.min(branch.length, next + unmatched + SURE_RUN);
-    for (let at = unmatched <= SURE_RUN ? next : next + unmatched - SURE_RUN; at < end; at++) {
+    // Far jumps are looked for only right after an edit: later on, a match is more likely a coincidence.
+    for (const at of unmatched <= SURE_RUN ? copiesAhead(print, next) : placesNear(next + unmatched)) {
       const id = branch[at] ?? 0;
       if (!known.matches(id, print)) continue;
       const run = runLength(known, branch, at, input, index, SURE_RUN);
@@ -110,15 +114,34 @@ function align(known: Known, branch: readonly number[], input: readonly string[]
     return -1;
   };
 
-  for (const [index, print] of input.entries()) {
+  for (let index = 0; index < input.length; index++) {
+    const print = input[index] ?? "";
     const isExpected = unmatched === 0 && known.matches(branch[next] ?? 0, print);
     const at = isExpected ? next : resume(index);
     const found = branch[at] ?? known.childrenOf(ids.at(-1) ?? parent).findLast((id) => known.matches(id, print));
-    const id = found === undefined || taken.has(found) ? ++count : found;
+    const id = found === undefined || isTaken[found] ? ++count : found;
     if (at >= 0) next = at + 1;
     unmatched = at >= 0 ? 0 : unmatched + 1;
-    taken.add(id);
+    isTaken[id] = 1;
     ids.push(id);
   }
   return ids;
+}
+
+const placesNear = (at: number): number[] => Array.from({ length: 2 * SURE_RUN }, (_, step) => at - SURE_RUN + step);
+
+/** Finds the first places, from `from` on, where the branch holds a print. `from` must never go back. */
+function copyFinder(known: Known, branch: readonly number[]): (print: string, from: number) => number[] {
+  let lastFirst: Map<string, number[]> | undefined;
+  return (print, from) => {
+    if (!lastFirst) {
+      lastFirst = new Map();
+      for (let at = branch.length - 1; at >= from; at--) {
+        for (const each of known.printsOf(branch[at] ?? 0)) lastFirst.get(each)?.push(at) ?? lastFirst.set(each, [at]);
+      }
+    }
+    const places = lastFirst.get(print) ?? [];
+    while ((places.at(-1) ?? from) < from) places.pop();
+    return places.slice(-MOST_COPIES).reverse();
+  };
 }

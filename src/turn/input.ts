@@ -33,17 +33,17 @@ export function readInput({ runtime, key }: SessionContext, messages: readonly u
     throw new TidemarkError("INVALID_MESSAGE", `messages: expected an array, got ${showValue(messages)}.`);
   }
   const last = runtime.sessions.lastInput(key);
-  const earlier = last?.format.name === format.name ? last.copies : [];
+  const keptCopy = copyKeeper(last?.format.name === format.name ? last.copies : []);
+  const given = [...messages];
   let chars = 0;
-  const copies = Array.from(messages, (message, index): Copy => {
+  const copies = given.map((message, index): Copy => {
     const data = format.toData ? format.toData(message) : message;
-    const kept = earlier[index];
-    const copy = kept && isStoredAs(data, kept.stored) ? kept : copyOf(data, `messages[${index}]`);
+    const copy = keptCopy(data, index) ?? copyOf(data, `messages[${index}]`);
     chars += copy.chars;
     return copy;
   });
   runtime.sessions.keepInput(key, { format, copies, chars });
-  return { format, copies, chars, given: [...messages] };
+  return { format, copies, chars, given };
 
   function copyOf(data: unknown, place: string): Copy {
     const stored = storable(data, place);
@@ -51,6 +51,22 @@ export function readInput({ runtime, key }: SessionContext, messages: readonly u
     const identity = identityOf(runtime.privacy.redact(data), format);
     return { stored, isSystem, print: hashText(identity), chars: identity.length };
   }
+}
+
+/** How often one input is searched for the place where the last one goes on: after a system prompt, a summary, an edit. */
+const MOST_SEARCHES = 4;
+
+/** Finds messages, asked for in order, among the last input's copies, also after a sliding window has moved them up. */
+function copyKeeper(earlier: readonly Copy[]): (data: unknown, index: number) => Copy | undefined {
+  let [shift, searches] = [0, 0];
+  return (data, index) => {
+    const expected = earlier[index + shift];
+    if (expected && isStoredAs(data, expected.stored)) return expected;
+    if (!expected || searches++ >= MOST_SEARCHES) return undefined;
+    const found = earlier.findIndex(({ stored }, at) => at >= index && isStoredAs(data, stored));
+    if (found >= 0) shift = found - index;
+    return earlier[found];
+  };
 }
 
 export function storable(data: unknown, place: string): Json {

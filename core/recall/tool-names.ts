@@ -10,6 +10,12 @@ export const toolNames = [
   "lcm_status",
   "lcm_inspect",
   "lcm_doctor",
+  "lcm_recent",
+  "lcm_query_state",
+  "lcm_compute",
+  "lcm_evidence_pack",
+  "lcm_compile_evidence",
+  "lcm_retrieve",
 ] as const;
 
 export type ToolName = (typeof toolNames)[number];

@@ -104,15 +104,25 @@ export const flag: Kind<boolean> = {
 export const role: Kind<Role> = choice(["user", "assistant", "tool", "system"]);
 
 /** Also reads one item alone, a list as JSON text, and items between commas. */
-export const list = <Value>(item: Kind<Value>): Kind<readonly Value[]> => ({
+export const list = <Value>(item: Kind<Value>, most = MOST_ITEMS): Kind<readonly Value[]> => ({
   schema: { type: "array", items: item.schema },
-  expected: `a list of at most ${MOST_ITEMS} items, each ${item.expected}`,
+  expected: `a list of at most ${most} items, each ${item.expected}`,
   read(given, now) {
     const parsed =
       typeof given === "string" ? (parseJson(given) ?? given.split(",").map((part) => part.trim())) : given;
     const items: readonly unknown[] = Array.isArray(parsed) ? parsed : [parsed];
-    const values = items.slice(0, MOST_ITEMS).flatMap((each) => item.read(each, now) ?? []);
+    const values = items.slice(0, most).flatMap((each) => item.read(each, now) ?? []);
     return values.length === items.length ? values : undefined;
+  },
+});
+
+/** An object within the arguments, read as they are. Its fields that are wrong are refused by name, and unknown ones ignored. */
+export const record = <Of extends Shape>(shape: Of): Kind<Decoded<Of>> => ({
+  schema: schemaOf(shape),
+  expected: `an object with ${Object.keys(schemaOf(shape).properties).join(", ")}`,
+  read(given, now) {
+    const fields = typeof given === "string" ? parseJson(given) : given;
+    return isFields(fields) ? decodeArguments(shape, givenArguments(fields), now) : undefined;
   },
 });
 

@@ -2,14 +2,20 @@ import type { Tool } from "../../core/ports/recall.js";
 import { defaultToolNames, type ToolName, toolNames } from "../../core/recall/tool-names.js";
 import type { SessionContext } from "../engine/session-context.js";
 import type { ToolFactory } from "./define-tool.js";
+import { lcmCompileEvidence } from "./lcm-compile-evidence.js";
+import { lcmCompute } from "./lcm-compute.js";
 import { lcmDescribe } from "./lcm-describe.js";
 import { lcmDoctor } from "./lcm-doctor.js";
+import { lcmEvidencePack } from "./lcm-evidence-pack.js";
 import { lcmExpand } from "./lcm-expand.js";
 import { lcmExpandQuery } from "./lcm-expand-query.js";
 import { lcmGrep } from "./lcm-grep.js";
 import { lcmInspect } from "./lcm-inspect.js";
 import { lcmLoadSession } from "./lcm-load-session.js";
+import { lcmQueryState } from "./lcm-query-state.js";
 import { lcmRecall } from "./lcm-recall.js";
+import { lcmRecent } from "./lcm-recent.js";
+import { lcmRetrieve } from "./lcm-retrieve.js";
 import { lcmStatus } from "./lcm-status.js";
 import { sessionSearch } from "./session-search.js";
 
@@ -24,6 +30,12 @@ const factories: Readonly<Record<ToolName, ToolFactory>> = {
   lcm_status: lcmStatus,
   lcm_inspect: lcmInspect,
   lcm_doctor: lcmDoctor,
+  lcm_recent: lcmRecent,
+  lcm_query_state: lcmQueryState,
+  lcm_compute: lcmCompute,
+  lcm_evidence_pack: lcmEvidencePack,
+  lcm_compile_evidence: lcmCompileEvidence,
+  lcm_retrieve: lcmRetrieve,
 };
 
 /** The tools that the settings choose, always in the same order, because they are part of the cached prefix. */

@@ -10,6 +10,7 @@ import { ladderSchema } from "./ladder.js";
 import { noticesSchema } from "./notices.js";
 import { privacySchema } from "./privacy.js";
 import { recallSchema } from "./recall.js";
+import { timeSchema } from "./time.js";
 
 /** The one source of the options' types, defaults and reference page. */
 export const schema = {
@@ -29,6 +30,7 @@ export const schema = {
   ...ladderSchema,
   checkpoint: checkpointSchema,
   ...recallSchema,
+  ...timeSchema,
   ...privacySchema,
 };
 

@@ -29,6 +29,11 @@ it("offers the tools that are named, and refuses a name it does not know", async
 
 it("has schemas of plain types only", async () => {
   const check = ({ type, items, description, enum: values, ...rest }) => {
+    if (type === "object") {
+      // Some providers refuse an object without properties.
+      expect(Object.keys(rest.properties)).not.toEqual([]);
+      return Object.values(rest.properties).forEach(check);
+    }
     expect([rest, ["string", "integer", "number", "boolean", "array"].includes(type)]).toEqual([{}, true]);
     if (type === "array") check(items);
   };

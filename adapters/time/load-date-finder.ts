@@ -10,7 +10,7 @@ import {
 
 /** chrono gives a day for these too, though they name none. */
 const VAGUE =
-  /week|month|year|woche|monat|jahr|\b(?:few|couple|several|about|around|later|earlier|später|früher|einigen|paar|etwa)\b|\b(?:last|past|next|letzten|nächsten) \S+ (?:days|tage)|days? (?:before|after)$/i;
+  /hour|week|month|year|stunde|woche|monat|jahr|\b(?:few|couple|several|about|around|later|earlier|später|früher|einigen|paar|etwa)\b|\b(?:last|past|next|letzten|nächsten) \S+ (?:days|tage)|days? (?:before|after)(?! yesterday| tomorrow)/i;
 /** What chrono takes for a date, though it rarely is one: lengths of time, fractions, and words such as "sat" or "so". */
 const NO_DATE = /^(?:(?:for|within|für|während) .*|[\d/.\s-]+|(?:on |am )?\p{L}{2,3}[.,]?|jetzt)$/iu;
 const BACK = /\b(?:last|past|letzte|vorige|vergangene)/i;

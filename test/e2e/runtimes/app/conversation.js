@@ -44,7 +44,14 @@ export async function converse({ createEngine, brief }, store) {
   const messages = [{ role: "system", content: "You are a careful engineer." }];
   const now = () => Date.UTC(2026, 2, 28, 23) + messages.length * 600_000;
   const open = async () => {
-    const engine = await createEngine({ contextWindow: 3_000, owner: "ada", tools: "all", now, store });
+    const engine = await createEngine({
+      contextWindow: 3_000,
+      owner: "ada",
+      tools: "all",
+      ignoreSessions: ["cron:*"],
+      now,
+      store,
+    });
     return [engine, engine.session("Umzug 搬家")];
   };
   let [engine, session] = await open();

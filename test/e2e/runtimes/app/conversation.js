@@ -24,6 +24,15 @@ const CALLS = [
   ["lcm_recall", { query: "production port" }],
   ["lcm_expand", { store_id: 14 }],
   ["lcm_describe", {}],
+  ["lcm_recent", { period: "7d" }],
+  ["lcm_recent", { period: "seit 28. März" }],
+  [
+    "lcm_evidence_pack",
+    {
+      question: "Which port did service 4 get last Sunday?",
+      baseline_refs: [{ exact_ref: "#18", quote: "port 5404" }],
+    },
+  ],
   ["lcm_inspect", {}],
 ];
 
@@ -49,6 +58,7 @@ export async function converse({ createEngine, brief }, store) {
       owner: "ada",
       tools: "all",
       ignoreSessions: ["cron:*"],
+      timeZone: "Europe/Berlin",
       now,
       store,
     });

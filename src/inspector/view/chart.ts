@@ -40,11 +40,12 @@ export function chart(report: Report, show: Show) {
   );
   rows.style.setProperty("--marks", `${Math.max(flags.length, nodes.length / 2)}`);
 
+  const scroller = el("div", { class: "scroller" }, rows);
   const element = el(
     "section",
     { class: "card chart", "aria-label": "Fill" },
     el("header", {}, el("h2", {}, "Fill"), readout, legend(calls.at(-1))),
-    el("div", { class: "scroller" }, rows),
+    scroller,
   );
 
   function select(target: Target): void {
@@ -54,8 +55,17 @@ export function chart(report: Report, show: Show) {
     place(covered, { left: scale.x(low - 1), width: scale.x(high - low + 1) });
     chooseFlag(kind === "compaction" ? id - 1 : undefined);
     graph.select(target);
+    revealSideways(scroller, rows.querySelector("[aria-pressed=true]"));
   }
   return { element, select };
+}
+
+/** Unlike `scrollIntoView`, this leaves the page where it is. */
+function revealSideways(scroller: HTMLElement, mark: Element | null): void {
+  if (!mark) return;
+  const [frame, { left, right }] = [scroller.getBoundingClientRect(), mark.getBoundingClientRect()];
+  const axisWidth = scroller.querySelector(".side")?.clientWidth ?? 0;
+  if (right < frame.left + axisWidth || left > frame.right) scroller.scrollLeft += left - frame.left - frame.width / 2;
 }
 
 /** How many of the flags before it can push a flag aside. */

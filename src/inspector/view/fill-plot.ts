@@ -44,10 +44,13 @@ export function fillPlot({ calls, compactions }: Report, { x, y, mostTokens }: S
   const across = (message: number) => (x(message) * 1000).toFixed(2);
   const height = (tokens: number) => (1000 - y(tokens) * 1000).toFixed(2);
   const point = (message: number, tokens: number) => `${across(message)},${height(tokens)}`;
-  const outline = calls.map(({ messages, tokens, compaction = 0 }) => {
+  const outline = calls.map(({ messages, tokens, compaction = 0, point: due }, index) => {
     const before = compactions[compaction - 1]?.tokensBefore;
-    return `${before === undefined ? "" : `L${point(messages, before)}`}L${point(messages, tokens)}`;
+    // The request that called for a compaction was never sent, so the solid line does not rise to it.
+    const crest = before && Math.min(before, Math.max(due, calls[index - 1]?.tokens ?? 0));
+    return `${crest ? `L${point(messages, crest)}` : ""}L${point(messages, tokens)}`;
   });
+  const unsent = compactions.map((each) => `M${point(each.messages, each.tokensAfter)}V${height(each.tokensBefore)}`);
   const line = `M${point(0, 0)}${outline.join("")}`;
   const level = (name: "window" | "point") => {
     const changes = calls.filter((call, index) => call[name] !== (calls[index - 1] ?? first)[name]);
@@ -63,6 +66,7 @@ export function fillPlot({ calls, compactions }: Report, { x, y, mostTokens }: S
       svg("path", { class: "water", d: `${line}V1000Z` }),
       level("window"),
       level("point"),
+      svg("path", { class: "unsent", d: unsent.join("") }),
       svg("path", { class: "surface", d: line }),
     ),
     ...calls.flatMap(({ notice, messages, tokens }) =>

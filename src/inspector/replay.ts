@@ -1,7 +1,6 @@
 import type { EngineOptions } from "../../adapters/config/schema/index.js";
 import type { RecordedSession } from "../../adapters/formats/recorded/recording.js";
 import { messageTokens } from "../../core/fill/estimate-tokens.js";
-import type { Connection } from "../../core/ports/store.js";
 import type { Message } from "../../core/transcript/message.js";
 import { decodeMessage } from "../archive/stored-message.js";
 import { sessionContext } from "../engine/create-engine.js";
@@ -71,14 +70,8 @@ function engineOptions({ window, budget, settings = {} }: ReplayOptions, message
     ...{ maxOutputTokens, graph, largePayloads, brief, notices, redact, ignoreMessages },
     contextWindow: window ?? settings.contextWindow ?? tellingWindow(messages) + (maxOutputTokens ?? 0),
     compaction: { ...compaction, summaryTokens: budget ?? compaction?.summaryTokens },
-    store: { open: async () => unindexedStore() },
+    store: { open: async () => overlay(undefined) },
   };
-}
-
-/** Plain memory, so that a page needs no SQLite. Nothing searches it. */
-function unindexedStore(): Connection {
-  const memory = overlay(undefined);
-  return { ...memory, append: (change) => memory.append({ ...change, index: [] }) };
 }
 
 function tellingWindow(messages: readonly Message[]): number {

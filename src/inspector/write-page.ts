@@ -1,5 +1,6 @@
 import { statSync } from "node:fs";
 import { writeFile } from "node:fs/promises";
+import { naming } from "../../adapters/backfill/read-source.js";
 import { privateFile, readFrom } from "../../adapters/storage/file/store-files.js";
 import { usageError } from "../cli/command.js";
 import type { Terminal } from "../cli/terminal.js";
@@ -16,7 +17,7 @@ export async function writePage(report: Report, out: string | undefined, termina
   const path = out ?? (terminal.host.isInteractive && process.stdout.isTTY ? DEFAULT_FILE : "-");
   if (path === "-") await terminal.host.writeOutput(html);
   else if (holdsSomethingElse(path)) throw usageError(`--out: ${path} is not an HTML page, so it is left as it is.`);
-  else await writeFile(path, html, { mode: privateFile });
+  else await naming(path, () => writeFile(path, html, { mode: privateFile }));
 
   const { messages, calls, compactions, isReplay } = report;
   const sizes = [

@@ -38,10 +38,11 @@ export const inspect = command({
     if (values.json && values.out !== undefined) throw usageError("--out is for the page; --json prints.");
     if (values.budget !== undefined && values.budget < 100)
       throw usageError(`--budget: expected at least 100, got ${values.budget}.`);
+    const { TIDEMARK_DB } = terminal.host.env;
+    if (target === undefined && values.db === undefined && !TIDEMARK_DB)
+      throw usageError("name a recorded conversation or an archive: tidemark inspect FILE.");
     const isPath =
-      target !== undefined &&
-      values.db === undefined &&
-      (target === "-" || existsSync(target) || !terminal.host.env.TIDEMARK_DB);
+      target !== undefined && values.db === undefined && (target === "-" || existsSync(target) || !TIDEMARK_DB);
     if (!isPath) return inspectArchive(target ?? values.session, values, terminal);
 
     const file = await readConversation(target, values.session, terminal).catch((error) => {

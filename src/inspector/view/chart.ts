@@ -7,6 +7,8 @@ import { extentOf } from "./node-lanes.js";
 import { summaryGraph } from "./summary-graph.js";
 import type { Show, Target } from "./target.js";
 
+const NO_CALLS = "These messages were only recorded: no model call was prepared for them.";
+
 /** The fill, the compactions and the summary graph over one axis, the messages. */
 export function chart(report: Report, show: Show) {
   const { calls, compactions, nodes } = report;
@@ -15,7 +17,7 @@ export function chart(report: Report, show: Show) {
   const covered = el("div", { class: "covered" });
   const plot = el("div", { class: "plot" }, covered, fillPlot(report, scale));
   if (calls.length > 0) followCalls(plot, readout, report, scale, show);
-  else plot.append(el("p", { class: "empty" }, "These messages were archived without a model call being prepared."));
+  else plot.append(el("p", { class: "empty" }, NO_CALLS));
 
   const places = compactions.map(({ messages }) => scale.x(messages));
   const flags = compactions.map(({ id, tokensBefore, tokensAfter }, index) => {
@@ -75,7 +77,7 @@ const CROWD = 12;
 function spreadOut(places: readonly number[], index: number): string {
   const crowd = places.slice(Math.max(0, index - CROWD), index + 1).reverse();
   const pushed = crowd.map((share, back) => `${share * 100}% + ${back} * var(--flag)`);
-  return `min(max(${pushed.join(", ")}), 100% - ${places.length - 1 - index} * var(--flag))`;
+  return `min(max(var(--flag) / 2, ${pushed.join(", ")}), 100% - ${places.length - 1 - index} * var(--flag))`;
 }
 
 function legend(last: Call | undefined): Child {

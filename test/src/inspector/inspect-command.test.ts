@@ -80,6 +80,7 @@ test.each([
   ['{"name":"x"}', [], 1, "It holds no messages"],
   [jsonLines(chat(1)), ["--budget", "50"], 2, "--budget: expected at least 100"],
   [jsonLines(chat(1)), ["--window", "20"], 1, "larger window"],
+  [jsonLines(chat(1)), ["--out", "no/such/folder.html"], 1, "no/such/folder.html: no such file or directory."],
   [jsonLines(chat(1)), ["--json", "--out", "x"], 2, "--out is for the page"],
 ])("mistake %# is named", async (input, args, code, message) => {
   expect(await run(["inspect", "-", ...args], { input })).toEqual({

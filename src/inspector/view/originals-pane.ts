@@ -98,8 +98,10 @@ export function originalsPane(messages: readonly ReportMessage[]) {
     await searching;
     results.querySelector("a")?.click();
   });
-  list.addEventListener("keydown", ({ key }) => {
-    if (key !== "Escape") return;
+  list.addEventListener("keydown", (event) => {
+    if (event.key !== "Escape") return;
+    // Or the key would go on to clear the search field.
+    event.preventDefault();
     if (results.contains(opener) || opener === input) returnToResults();
     else if (opener instanceof HTMLElement) opener.focus();
   });

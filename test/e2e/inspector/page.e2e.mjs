@@ -76,7 +76,8 @@ test("everything can be reached by keyboard", async () => {
   assert.deepEqual(await chosen(page, 6).locator("mark").allTextContents(), ["spare", "card", "reader"]);
   await press("Escape");
   assert.equal(await focused(page), "Search the originals");
-  await press("Tab", "Tab", "Enter");
+  assert.equal(await page.getByRole("searchbox").inputValue(), "spare card reader");
+  await press("Tab", "Enter");
   await chosen(page, 6).waitFor();
   await press("Escape");
   assert.match(await focused(page), /^#6/);

@@ -102,10 +102,22 @@ it("answers any arguments, and the same whether or not other owners have data", 
       { requiredKeys: [] },
     ),
   );
+  const needed = (target) => ({
+    period: "today",
+    scope: "all",
+    question: "In total, which dock code is classified?",
+    subject_key: target,
+    operands: [target],
+    baseline_refs: [target],
+  });
   await fc.assert(
     fc.asyncProperty(fc.constantFrom(...toolNames), args, fc.boolean(), async (name, [some, more], hasOwner) => {
       const ask = ({ engine, session }) =>
-        call(hasOwner ? session : engine.session("lone"), name, { ...more, ...some });
+        call(hasOwner ? session : engine.session("lone"), name, {
+          ...needed(more.query ?? "secret#1"),
+          ...more,
+          ...some,
+        });
       expect(await ask(crowded)).toEqual(await ask(quiet));
     }),
     { numRuns: 200 },

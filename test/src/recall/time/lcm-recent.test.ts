@@ -1,5 +1,9 @@
-import { expect, it, vi } from "vitest";
+import { mkdtempSync, rmSync, writeFileSync } from "node:fs";
+import { tmpdir } from "node:os";
+import { join } from "node:path";
+import { expect, it, onTestFinished, vi } from "vitest";
 import { TidemarkError } from "../../../../adapters/tidemark-error.js";
+import { importHistory } from "../../../../src/backfill/import-history.js";
 import { lastingStore } from "../../../support/engines.js";
 import { assistant, call, chat, exchange, open, pages, user } from "../../tools/support.js";
 import { moving } from "../evidence/support.js";
@@ -119,4 +123,22 @@ it("says where to look when a period is empty, and refuses an unknown zone", asy
     code: "INVALID_OPTION",
     message: expect.stringContaining("timeZone"),
   });
+});
+
+it("files imported messages under their own timestamps", async () => {
+  const folder = mkdtempSync(join(tmpdir(), "tidemark-"));
+  onTestFinished(() => rmSync(folder, { recursive: true }));
+  const lines = ["2024-10-26T21:30:00Z", "2024-10-26T22:30:00Z", "2024-10-27T22:30:00Z"].map((timestamp, index) => ({
+    type: "user",
+    uuid: `u${index}`,
+    parentUuid: index > 0 ? `u${index - 1}` : null,
+    sessionId: "old",
+    timestamp,
+    message: user(`Please rename report_${index}.csv.`),
+  }));
+  writeFileSync(join(folder, "old.jsonl"), lines.map((line) => JSON.stringify(line)).join("\n"));
+  const options = { store: lastingStore(), owner: "ada", timeZone: "Europe/Berlin" };
+  await importHistory(folder, options);
+  const reply = await recent((await open(options)).session("new"), "im Oktober", { scope: "all" });
+  expect(outline(reply)).toEqual(["2024-10-27: #2–#3", "2024-10-26: #1"]);
 });

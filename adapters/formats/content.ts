@@ -38,7 +38,7 @@ export const resultParts = (id: string, content: readonly Part[], isError = fals
   ...content.filter((part) => part.type !== "text"),
 ];
 
-/** Applies `change` to string content or to each text block, and `other` to the remaining blocks. */
+/** Applies `change` to string content or to the text blocks, and `other` to the remaining blocks. */
 export function mapContent(
   content: unknown,
   change: ((text: string) => string) | undefined,
@@ -46,10 +46,23 @@ export function mapContent(
 ): unknown {
   if (typeof content === "string") return change?.(content) ?? content;
   if (!Array.isArray(content)) return content;
-  return blocksOf(content).flatMap((block) =>
-    block.type === "text" && typeof block.text === "string"
-      ? { ...block, text: change?.(block.text) ?? block.text }
-      : other(block),
+  const isText = (block: Fields) => block.type === "text" && typeof block.text === "string";
+  return mapTexts(blocksOf(content), isText, change).flatMap((block) => (isText(block) ? block : other(block)));
+}
+
+/** Changes text blocks as the one text that they add up to, since many small ones can be too large together. */
+export function mapTexts(
+  blocks: Fields[],
+  isText: (block: Fields) => boolean,
+  change: ((text: string) => string) | undefined,
+): Fields[] {
+  const texts = blocks.filter(isText);
+  const joined = texts.map((block) => block.text).join("\n");
+  const text = change?.(joined) ?? joined;
+  if (text === joined) return blocks;
+  const first = blocks.findIndex(isText);
+  return blocks.flatMap((block, index): Fields | Fields[] =>
+    index === first ? { ...block, text } : isText(block) ? [] : block,
   );
 }
 

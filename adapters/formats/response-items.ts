@@ -7,6 +7,7 @@ import {
   inputText,
   links,
   mapInput,
+  mapTexts,
   opaque,
   plainIdentity,
   readContent,
@@ -175,8 +176,7 @@ function rewriteContent(content: unknown, change: Edit["text"] = (text) => text,
     return isReplaced ? { type: "text", text: extended(media) } : content;
   }
   if (!Array.isArray(content)) return content;
-  const blocks = blocksOf(content).map((block): Fields => {
-    if (TEXTS.has(block.type)) return { ...block, text: change(String(block.text)) };
+  const blocks = mapTexts(blocksOf(content), (block) => TEXTS.has(block.type), change).map((block): Fields => {
     if (isShellOutput(block)) return mapStrings(block as Json, (text) => change(text)) as Fields;
     return media !== undefined && MEDIA.has(block.type) ? inputBlock(media) : block;
   });

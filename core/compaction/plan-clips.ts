@@ -7,6 +7,8 @@ interface Sized {
   readonly parts: readonly { readonly type: Part["type"]; readonly tokens: number }[];
 }
 
+/** A clipped request leaves a little of its room to the reply. */
+const REQUEST_SHARE = 0.95;
 const PLACEHOLDER_TOKENS = 16;
 /** What a call costs beside its arguments, and what clipped arguments may overshoot by. */
 const CALL_SLACK = 50;
@@ -21,10 +23,7 @@ export function planClips(
   goal: number,
   space: number,
 ): Map<number, Amendment> {
-  const sized = messages.map(({ id, parts }) => ({
-    id,
-    parts: parts.map((part) => ({ type: part.type, tokens: partTokens(part, estimateTokens) })),
-  }));
+  const sized = messages.map(sizeParts);
   const others = sized.filter(({ id }) => id !== request);
   const requests = sized.filter(({ id }) => id === request);
   const requestTokens = sizeAt(requests, Infinity);
@@ -32,8 +31,15 @@ export function planClips(
   const othersCap = largestCap(others, Math.max(goal - requestTokens, (space - requestTokens) / 2));
   const othersTokens = sizeAt(others, othersCap);
   const requestCap =
-    requestTokens + othersTokens <= space ? Infinity : largestCap(requests, (space - othersTokens) * 0.75);
+    requestTokens + othersTokens <= space ? Infinity : largestCap(requests, (space - othersTokens) * REQUEST_SHARE);
   return new Map([...amendmentsAt(others, othersCap), ...amendmentsAt(requests, requestCap)]);
+}
+
+/** A message's prose is clipped as one text, however many parts it has. */
+function sizeParts({ id, parts }: NumberedMessage): Sized {
+  const sized = parts.map((part) => ({ type: part.type, tokens: partTokens(part, estimateTokens) }));
+  const prose = sized.reduce((sum, { type, tokens }) => sum + (type === "text" ? tokens : 0), 0);
+  return { id, parts: [{ type: "text", tokens: prose }, ...sized.filter(({ type }) => type !== "text")] };
 }
 
 function partAt({ type, tokens }: Sized["parts"][number], cap: number): number {

@@ -3,8 +3,9 @@ import type { Carried } from "../session/log.js";
 import { headerOf, type SessionState, shownTokens } from "../session/state.js";
 import { cutPoints } from "../transcript/groups.js";
 import type { Message } from "../transcript/message.js";
-import { hasId, joinRanges, type Ranges, toRanges } from "../transcript/ranges.js";
+import { joinRanges, type Ranges, toRanges } from "../transcript/ranges.js";
 import type { Budget } from "./budget.js";
+import { carriedOver } from "./carried-over.js";
 import { currentRequest, sumTokens, type View } from "./view.js";
 
 export interface CutSettings {
@@ -59,7 +60,7 @@ export function planCut(
   const covers = joinRanges(compaction?.covers ?? [], toRanges(leaving));
   if (covers.length === 0) return O.none;
 
-  const carried = carriedBy(state, covers, leaving, kept);
+  const carried = carriedOver(state, view, covers, space);
   const carriedTokens = carried.reduce((sum, { id }) => sum + headerOf(state, id).tokens, 0);
   const request = currentRequest(state);
   const verbatim = carriedTokens + (request !== undefined && kept.includes(request) ? shownTokens(state, request) : 0);
@@ -95,25 +96,4 @@ function earliestCut(
     if (left < 0) break;
   }
   return cuts.find((cut) => cut >= start) ?? cuts.at(-1) ?? 0;
-}
-
-function carriedBy(
-  state: SessionState,
-  covers: Ranges,
-  leaving: readonly number[],
-  kept: readonly number[],
-): Carried[] {
-  const request = currentRequest(state);
-  // What a harness says in the user's name after the request is part of it, such as a skill's instructions.
-  const lastSaid = [...leaving, ...kept].findLast(
-    (id) => headerOf(state, id).role === "user" && !headerOf(state, id).answers,
-  );
-  const isSmall = lastSaid !== undefined && headerOf(state, lastSaid).tokens <= SMALL_SUMMARY;
-  const requests = [...new Set([request, isSmall && (request ?? 0) < lastSaid ? lastSaid : undefined])].filter(
-    (id) => id !== undefined,
-  );
-  return [
-    ...state.pins.filter((id) => !requests.includes(id)).map((id): Carried => ({ id, reason: "pinned" })),
-    ...requests.map((id): Carried => ({ id, reason: "request" })),
-  ].filter(({ id }) => hasId(covers, id));
 }

@@ -32,6 +32,7 @@ function showCarried({ id, reason, clip, message }: Carried & { readonly message
   const whole = reason === "request" ? proseOf(message) : textOf(message);
   const text = clip === undefined ? whole : clipText(whole, clip, id);
   if (reason === "request") return `The user's current request, until a later one replaces it (#${id}):\n${text}`;
+  if (reason === "system") return `A system instruction that still applies (#${id}):\n${text}`;
   // Anything but the user's own words is quoted line by line, so that it cannot pass for them.
   return `Pinned ${message.role} message (#${id}):\n${message.role === "user" ? text : text.replace(/^/gm, "> ")}`;
 }

@@ -6,5 +6,8 @@ export function branchNotice({ notices, path, headers }: SessionState): SessionS
   const parentOf = (id: number) => headers[id - 1]?.parent ?? 0;
   const behind = new Set<number>();
   for (let id = parentOf(path[0]?.[0] ?? 0); id > 0 && !behind.has(id); id = parentOf(id)) behind.add(id);
-  return notices.findLast(({ after }) => hasId(path, after) || behind.has(after));
+  const isOnBranch = (id: number) => hasId(path, id) || behind.has(id);
+  // The message itself may be gone, if the host adds something to each last message and takes it off again.
+  const isReplaced = (id: number) => isOnBranch(parentOf(id)) && path.at(-1)?.[1] !== parentOf(id);
+  return notices.findLast(({ after }) => isOnBranch(after) || isReplaced(after));
 }

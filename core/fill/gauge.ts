@@ -16,6 +16,10 @@ export interface Calibration {
   readonly fit: GrowthFit;
   /** Tokens in each request that the host did not show us, such as tool definitions it did not pass. */
   readonly hidden: number;
+  /** The last count is too low to be of the whole request, as from a server that silently truncates. */
+  readonly isDoubtful?: boolean;
+  /** The estimates come from the user's exact counter. */
+  readonly isExact?: boolean;
 }
 
 /** Starts as if this many tokens had been estimated exactly, so that one odd turn does not swing the scale. */
@@ -25,6 +29,8 @@ const FADE = 0.9;
 const MOST_ERROR = 2.5;
 /** How far an estimate may fall short without the request overflowing. */
 const ESTIMATE_MARGIN = 1.15;
+/** An exact counter sees the texts, but not all that a provider wraps around them. */
+const EXACT_MARGIN = 1.03;
 /** The most that a provider is believed to wrap around one step. */
 const MOST_OVERHEAD = 100;
 /** The share of a step's overhead that its reply's count leaves out. */
@@ -52,6 +58,7 @@ export function calibrate(calibration: Calibration, previous: Measurement | unde
     estimated: growth.estimated,
     fit: isStep ? withStep(calibration.fit, estimated, counted) : calibration.fit,
     hidden: Math.max(0, Math.round(next.prompt - explained)),
+    isDoubtful: next.prompt < next.estimate / MOST_ERROR || (estimated > 0 && counted <= 0),
   };
 }
 
@@ -72,7 +79,8 @@ export interface Gauge {
 }
 
 /** The factor from an estimate to a size that is safe to plan with. */
-export const safeScale = (calibration: Calibration): number => Math.max(1, scaleOf(calibration)) * ESTIMATE_MARGIN;
+export const safeScale = (calibration: Calibration): number =>
+  Math.max(1, scaleOf(calibration)) * (calibration.isExact ? EXACT_MARGIN : ESTIMATE_MARGIN);
 
 /** The size of a request that we estimate at `estimate`: the last measured prompt, its reply, and what came after. */
 export function readGauge({ calibration, measurement, replyEstimate }: Gauge, estimate: number): Reading {
@@ -94,7 +102,9 @@ export function readGauge({ calibration, measurement, replyEstimate }: Gauge, es
   const mostAdded = growth > 0 ? growth * safeScale(calibration) + overhead : growth / ESTIMATE_MARGIN;
   return {
     tokens: Math.max(0, Math.round(measurement.prompt + added)),
-    atMost: Math.ceil(measurement.prompt + mostAdded),
+    atMost: Math.ceil(
+      Math.max(measurement.prompt + mostAdded, calibration.isDoubtful ? estimate * safeScale(calibration) : 0),
+    ),
     measured: true,
   };
 }

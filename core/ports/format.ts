@@ -2,9 +2,9 @@ import type { Message } from "../transcript/message.js";
 
 /** Changes to a copy of a host's message. Whatever is not named stays as it is. */
 export interface Edit {
-  /** Applied to each piece of prose. */
+  /** Applied to the prose, all text blocks as one. */
   readonly text?: (text: string) => string;
-  /** Applied to each text of a tool result. */
+  /** Applied to the text of each tool result. */
   readonly result?: (text: string) => string;
   /** Applied to each call's arguments, as text. JSON in, JSON out. */
   readonly input?: (input: string) => string;

@@ -36,7 +36,7 @@ export interface Form {
 /** A message that left the tail but is repeated word for word under the summary. */
 export interface Carried {
   readonly id: number;
-  readonly reason: "pinned" | "request";
+  readonly reason: "system" | "pinned" | "request";
   /** The tokens it is clipped to, if it does not fit whole. */
   readonly clip?: number | undefined;
   readonly dropMedia?: true | undefined;

@@ -1,8 +1,10 @@
 import * as E from "fp-ts/Either";
+import { LRUCache } from "lru-cache";
 import { afterFailure, type Breaker, closedBreaker, pauseLeft } from "../../core/compaction/breaker.js";
 import type { Compaction, Fallback } from "../../core/ports/compaction.js";
 import { type Problem, problem } from "../../core/problem.js";
 import type { Runtime } from "../engine/runtime.js";
+import type { TurnContext } from "../turn/turn-context.js";
 import { auxiliaryRungs } from "./auxiliary-rungs.js";
 import type { Answer, Job, Rung } from "./rung.js";
 import { warmRung } from "./warm-rung.js";
@@ -10,7 +12,8 @@ import { warmRung } from "./warm-rung.js";
 export type Report = Omit<Compaction, "tokensBefore" | "tokensAfter">;
 
 /** By engine, then by rung. */
-const breakers = new WeakMap<Runtime, Map<string, Breaker>>();
+const breakers = new WeakMap<Runtime, LRUCache<string, Breaker>>();
+const MOST_BREAKERS = 10_000;
 
 /** Asks one rung after another, from `strategy` down. The job's own graph is the brief, which cannot fail. */
 export async function descendLadder(job: Job): Promise<Pick<Answer, "growth"> & { readonly report: Report }> {
@@ -22,7 +25,7 @@ export async function descendLadder(job: Job): Promise<Pick<Answer, "growth"> & 
   });
 
   for (const rung of rungsFor(job)) {
-    const answer = await tryRung(turn.draft.context.runtime, rung, ({ code, message }) => {
+    const answer = await tryRung(turn, rung, ({ code, message }) => {
       fallbacks.push({ ...rung.name, code, message });
       turn.warnings.push({ code: "SUMMARY_FALLBACK", message: `No summary from ${labelOf(rung)}: ${message}.` });
     });
@@ -41,10 +44,12 @@ function rungsFor(job: Job): Rung[] {
     : [{ name: { method: "auxiliary" }, plan: async () => E.left(missing) }];
 }
 
-async function tryRung(runtime: Runtime, rung: Rung, note: (why: Problem) => void): Promise<Answer | undefined> {
-  const records = breakers.get(runtime) ?? new Map<string, Breaker>();
+async function tryRung(turn: TurnContext, rung: Rung, note: (why: Problem) => void): Promise<Answer | undefined> {
+  const { runtime, key } = turn.draft.context;
+  const records = breakers.get(runtime) ?? new LRUCache({ max: MOST_BREAKERS });
   breakers.set(runtime, records);
-  const label = labelOf(rung);
+  // Summarizers are the engine's, but each call brings its own `resend`, with its owner's key and its model.
+  const label = rung.name.method === "warm" ? JSON.stringify([key.owner, turn.options.model]) : labelOf(rung);
   const breaker = () => records.get(label) ?? closedBreaker;
 
   const pause = pauseLeft(breaker(), runtime.now(), runtime.settings.ladder);

@@ -2,11 +2,14 @@ import * as O from "fp-ts/Option";
 import { orThrow, TidemarkError } from "../../adapters/tidemark-error.js";
 import { type Budget, budgetFor, mayOverflow } from "../../core/compaction/budget.js";
 import { planCut, type Urgency } from "../../core/compaction/plan-cut.js";
+import { wholeFill } from "../../core/fill/gauge.js";
 import type { Compaction } from "../../core/ports/compaction.js";
+import type { Warning } from "../../core/ports/session.js";
 import type { SessionState } from "../../core/session/state.js";
+import { hasId } from "../../core/transcript/ranges.js";
 import { writeCheckpoint } from "../checkpoint/write-checkpoint.js";
 import { dropStaleReasoning } from "../turn/amend.js";
-import { currentView, fixedTokens, measure, type TurnContext } from "../turn/turn-context.js";
+import { calibrationOf, currentView, fixedTokens, measure, type TurnContext } from "../turn/turn-context.js";
 import { applySummary } from "./apply-summary.js";
 import { clipToFit, overflows } from "./clip-to-fit.js";
 import { summarize } from "./summarize.js";
@@ -18,7 +21,7 @@ export async function makeRoom(
   isForced: boolean,
 ): Promise<Compaction | undefined> {
   const { draft, envelope } = turn;
-  const { calibration } = draft.state;
+  const calibration = calibrationOf(turn);
   const reading = measure(turn);
   const isDue = reading.tokens >= envelope.point || mayOverflow(reading, calibration, envelope.room);
   if (!isForced && !(isDue && draft.context.runtime.settings.compaction.enabled)) return undefined;
@@ -32,7 +35,7 @@ export async function makeRoom(
     const undo = draft.savepoint();
     const compaction = await compact(turn, budget, urgency).catch((error) => {
       // A view that still fits can wait for its checkpoint.
-      if (urgency !== "due" || !isBlocked(error)) throw error;
+      if (isForced || wholeFill(reading, calibration) > envelope.room || !isBlocked(error)) throw error;
       return error;
     });
     if (isBlocked(compaction)) {
@@ -48,7 +51,7 @@ export async function makeRoom(
       undo();
       continue;
     }
-    turn.warnings.push(...clipped);
+    turn.warnings.push(...clipped, ...(compaction ? lossesIn(turn) : []));
     if (!compaction && !isOver) reportSkipped(turn, reading.tokens, isForced);
     return compaction && { ...compaction, tokensBefore: reading.tokens, tokensAfter: measure(turn).tokens };
   }
@@ -78,6 +81,17 @@ async function compact(turn: TurnContext, budget: Budget, urgency: Urgency) {
   if (urgency === "overflow" || urgency === "last-resort" || measure(turn).estimate < estimate) return summary.report;
   undo();
   return undefined;
+}
+
+/** What a compaction would have kept in the view, had there been room. */
+function lossesIn(turn: TurnContext): Warning[] {
+  const { covers = [], carried = [], emptyTail } = currentView(turn).compaction ?? {};
+  const pins = turn.draft.state.pins.filter((pin) => hasId(covers, pin) && !carried.some(({ id }) => id === pin));
+  const reasons = [
+    emptyTail && "The newest messages are too many for the window even when clipped, so they were summarised too.",
+    pins.length > 0 && `The window has no room for the ${pins.length} oldest pinned messages, from (#${pins[0]}) on.`,
+  ];
+  return reasons.flatMap((message) => (message ? { code: "NO_ROOM_TO_KEEP", message } : []));
 }
 
 /** Says so once, or on every call of `compact`. */

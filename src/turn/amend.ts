@@ -1,5 +1,5 @@
 import { type Amendment, editFor } from "../../core/compaction/amendment.js";
-import { currentRequest, staleReasoning, unseenIds } from "../../core/compaction/view.js";
+import { currentRequest, staleReasoning, unseenIds, type View } from "../../core/compaction/view.js";
 import { messageTokens } from "../../core/fill/estimate-tokens.js";
 import { RECALL_HINT } from "../../core/recall/recall-hint.js";
 import { isRecallTool } from "../../core/recall/tool-names.js";
@@ -31,33 +31,52 @@ export async function amendUnseen(turn: TurnContext): Promise<void> {
   const { largePayloads, recallHint } = context.runtime.settings;
   const view = currentView(turn);
   const unseen = unseenIds(state, view);
-  const changes = new Map<number, Amendment>();
+  if (largePayloads.enabled) await amend(turn, await previewsFor(turn, view, unseen));
 
-  if (largePayloads.enabled) {
-    const { thresholdChars: overChars, previewTokens: tokens } = largePayloads;
-    const isLarge = (part: Part) =>
-      (part.type === "result" ? part.text.length : part.type === "media" ? part.size : 0) > overChars;
-    const results = await turn.history.originals(unseen.filter((id) => headerOf(state, id).answers));
-    const large = results.filter((result) => result.parts.some(isLarge));
-    const callers = await turn.history.originals(
-      large.length > 0 ? view.tail.filter((id) => headerOf(state, id).calls) : [],
-    );
-    // The recall tools are how a payload is paged back in, so their replies stay whole.
-    const recalls = new Set(
-      callers.flatMap((caller) => partsOf(caller, "call").flatMap(({ id, name }) => (isRecallTool(name) ? id : []))),
-    );
-    const isPayload = (part: Part) => isLarge(part) && !(part.type === "result" && recalls.has(part.id));
-    for (const { id, parts } of large.filter((result) => result.parts.some(isPayload))) {
-      const hasLargeMedia = parts.some((part) => part.type === "media" && isLarge(part));
-      changes.set(id, { preview: { overChars, tokens }, ...(hasLargeMedia && { dropMedia: true }) });
-    }
-  }
-  const request = currentRequest(state);
-  const isHinted = view.compaction !== undefined || view.tail.some((id) => formOf(state, id)?.amendment.hint);
-  if (recallHint && !isHinted && request !== undefined && unseen.includes(request)) {
-    changes.set(request, { ...changes.get(request), hint: RECALL_HINT });
-  }
-  await amend(turn, changes);
+  const request = recallHint ? currentRequest(state) : undefined;
+  if (request === undefined || view.compaction || !unseen.includes(request)) return;
+  if (!view.tail.some((id) => formOf(state, id)?.amendment.hint))
+    await amend(turn, new Map([[request, { hint: RECALL_HINT }]]));
+}
+
+async function previewsFor(
+  { draft, history }: TurnContext,
+  { tail }: View,
+  ids: readonly number[],
+): Promise<Map<number, Amendment>> {
+  const { thresholdChars: overChars, previewTokens: tokens, userMedia } = draft.context.runtime.settings.largePayloads;
+  const isLarge = (part: Part) =>
+    (part.type === "result" ? part.text.length : part.type === "media" ? part.size : 0) > overChars;
+  const candidates = await history.originals(ids.filter((id) => userMedia || headerOf(draft.state, id).answers));
+  const large = candidates.filter(({ parts }) => parts.some(isLarge));
+  const callers = await history.originals(large.length > 0 ? tail.filter((id) => headerOf(draft.state, id).calls) : []);
+  // The recall tools are how a payload is paged back in, so their replies stay whole.
+  const recalls = new Set(
+    callers.flatMap((caller) => partsOf(caller, "call").flatMap(({ id, name }) => (isRecallTool(name) ? id : []))),
+  );
+  return new Map(
+    large.flatMap(({ id, parts }): [number, Amendment][] => {
+      const payloads = parts.filter((part) => isLarge(part) && !(part.type === "result" && recalls.has(part.id)));
+      const hasMedia = payloads.some((part) => part.type === "media");
+      return payloads.length > 0
+        ? [[id, { preview: { overChars, tokens }, ...(hasMedia && { dropMedia: true }) }]]
+        : [];
+    }),
+  );
+}
+
+/** Shows clipped messages whole again after a move to a much larger window. What still does not fit is clipped anew. */
+export async function liftClips(turn: TurnContext): Promise<void> {
+  const { state } = turn.draft;
+  if (!state.lastView || turn.envelope.window < 2 * state.lastView.window) return;
+  const clipped = currentView(turn)
+    .tail.flatMap((id) => formOf(state, id) ?? [])
+    .filter(({ amendment }) => amendment.clip);
+  const lifted = ({ preview, dropMedia }: Amendment): Amendment => ({
+    clip: undefined,
+    dropMedia: preview && dropMedia,
+  });
+  await amend(turn, new Map(clipped.map(({ id, amendment }) => [id, lifted(amendment)])));
 }
 
 /** Removes signed reasoning whose prefix is no longer what it was when the view of state `before` was sent. */

@@ -3,6 +3,7 @@ import { summaryText } from "../../core/compaction/summary-message.js";
 import { BRIDGE_TEXT } from "../../core/compaction/view.js";
 import type { Carried } from "../../core/session/log.js";
 import { formOf, headerOf } from "../../core/session/state.js";
+import { carriedOriginals } from "./carried-originals.js";
 import { currentView, type TurnContext } from "./turn-context.js";
 
 /** The view as the host's messages. Whatever the input already holds in the right form is passed through as it is. */
@@ -37,12 +38,15 @@ export async function render(turn: TurnContext): Promise<unknown[]> {
 
 /** One user message for the summary and all that is carried over, since some chat templates refuse two in a row. */
 export async function summaryMessage(
-  { history }: TurnContext,
+  turn: TurnContext,
   summary: string,
   carried: readonly Carried[],
 ): Promise<unknown> {
-  const originals = await history.originals(carried.map(({ id }) => id));
+  const originals = await carriedOriginals(
+    turn,
+    carried.map(({ id }) => id),
+  );
   const items = carried.flatMap((item, index) => (originals[index] ? { ...item, message: originals[index] } : []));
   const request = items.find(({ reason, dropMedia }) => reason === "request" && !dropMedia);
-  return history.format.create("user", summaryText(summary, items), request?.message.data);
+  return turn.history.format.create("user", summaryText(summary, items), request?.message.data);
 }

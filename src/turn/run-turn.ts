@@ -5,7 +5,7 @@ import { throwIfAborted } from "../engine/abort.js";
 import type { SessionContext } from "../engine/session-context.js";
 import { giveNotice } from "../notices/give-notice.js";
 import { admit } from "./admit.js";
-import { amendUnseen, dropStaleReasoning } from "./amend.js";
+import { amendUnseen, dropStaleReasoning, liftClips } from "./amend.js";
 import { checkTurnOptions } from "./call-options.js";
 import { inDraft } from "./draft.js";
 import { readInput } from "./input.js";
@@ -30,6 +30,7 @@ export async function runTurn<HostMessage>(
     async (draft) => {
       const before = draft.state;
       const turn: TurnContext = { draft, history: admit(draft, input), envelope, options, warnings: [] };
+      await liftClips(turn);
       await amendUnseen(turn);
       await dropStaleReasoning(turn, before);
       const compaction = await makeRoom(turn, before, isForced);

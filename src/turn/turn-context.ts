@@ -1,7 +1,7 @@
 import { TidemarkError } from "../../adapters/tidemark-error.js";
 import { gaugeOf, sumTokens, type View, viewOf, viewTokens } from "../../core/compaction/view.js";
 import { compactionPoint } from "../../core/fill/compaction-point.js";
-import { type Reading, readGauge } from "../../core/fill/gauge.js";
+import { type Calibration, type Reading, readGauge } from "../../core/fill/gauge.js";
 import type { Warning } from "../../core/ports/session.js";
 import { hashText } from "../../core/transcript/fingerprint.js";
 import type { Runtime } from "../engine/runtime.js";
@@ -79,11 +79,16 @@ export const fixedTokens = ({ draft, envelope }: TurnContext): number =>
 export const frameOf = ({ draft, envelope }: TurnContext): string =>
   hashText(`${draft.state.preamble} ${envelope.text}`);
 
+export const calibrationOf = ({ draft }: TurnContext): Calibration => ({
+  ...draft.state.calibration,
+  isExact: draft.context.runtime.settings.countTokens !== undefined,
+});
+
 /** The size of the request as the draft stands. */
 export function measure(turn: TurnContext): Reading & { readonly estimate: number } {
   const view = currentView(turn);
   const estimate = turn.envelope.tokens + viewTokens(turn.draft.state, view);
-  return { ...readGauge(gaugeOf(turn.draft.state, view), estimate), estimate };
+  return { ...readGauge({ ...gaugeOf(turn.draft.state, view), calibration: calibrationOf(turn) }, estimate), estimate };
 }
 
 /** `tokens` as a share of what the settings measure the fill against. */

@@ -66,6 +66,47 @@ describe("compaction", () => {
     expect(promptTokens((await session.prepare(history, { contextWindow: 1_500 })).messages)).toBeLessThan(1_500);
   });
 
+  test("shows a clipped message whole again in a much larger window", async () => {
+    const { session } = await openSession();
+    const history = [user(filler(6_000))];
+    expect((await session.prepare(history)).messages).not.toEqual(history);
+    expect((await session.prepare(history, { contextWindow: 100_000 })).messages).toEqual(history);
+  });
+
+  test("does not rely on a count that stands still while the chat grows", async () => {
+    for (const prompt_tokens of [1_000, 2_500]) {
+      const { session } = await openSession();
+      for (let turns = 1; turns < 60; turns++) {
+        expect(promptTokens((await session.prepare(chat(turns).slice(0, -1))).messages)).toBeLessThan(4_000);
+        await session.observe({ prompt_tokens });
+      }
+    }
+  });
+
+  test("keeps a system message from the middle of the chat, once", async () => {
+    const { session } = await openSession();
+    const rule = system("From now on, answer in French.");
+    const first = await session.prepare([...chat(1), rule, ...chat(2, 40, 1), rule, ...chat(40, 40, 3), user("Next?")]);
+    const second = await session.compact([...first.messages, assistant("Oui."), ...chat(20, 40, 50)]);
+    expect(second.messages[0].content.match(/still applies \(#\d+\):\n.*/g)).toEqual([
+      `still applies (#8):\n${rule.content}`,
+    ]);
+  });
+
+  test("clips a result made of many small blocks", async () => {
+    const { session } = await openSession();
+    const [call, answer] = toolLoop(1);
+    const blocks = Array.from({ length: 300 }, (_, seed) => ({ type: "text", text: filler(30, seed) }));
+    const { messages } = await session.prepare([user("Go."), call, { ...answer, content: blocks }]);
+    expect(messages[2].content).toEqual([{ type: "text", text: expect.stringContaining("archived in (#3)") }]);
+  });
+
+  test("with an exact counter, leaves a request that takes 90% of the window as it is", async () => {
+    const { session } = await openSession({ contextWindow: 10_000, countTokens: (text) => text.length });
+    const history = [user("a".repeat(9_000))];
+    expect((await session.prepare(history)).messages).toEqual(history);
+  });
+
   test("counts with the user's counter", async () => {
     const { session } = await openSession({ contextWindow: 8_000, countTokens: (text) => text.length });
     expect((await session.prepare([user("12345")])).fill).toMatchObject({ tokens: 9, measured: false });
@@ -80,6 +121,7 @@ describe("compaction", () => {
     const history = [user("Read all logs."), calls, ...steps.filter(({ role }) => role === "tool")];
     const turn = await session.prepare(history);
     expect(turn.messages).toHaveLength(1);
+    expect(turn.warnings).toMatchObject([{ code: "NO_ROOM_TO_KEEP" }]);
     expect(textOfView(turn)).toContain("Read all logs.");
     expect((await session.prepare([...turn.messages, assistant("Done."), user("Thanks.")])).messages).toHaveLength(3);
     expect(await readAll(session)).toHaveLength(history.length + 2);

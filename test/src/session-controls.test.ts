@@ -43,6 +43,14 @@ describe("redaction", () => {
     }
   });
 
+  test("leaves the current request verbatim for a host that keeps the view", async () => {
+    const { session } = await openSession({ redact: SECRET_KINDS });
+    const first = await session.prepare(history);
+    const second = await session.prepare([...first.messages, ...toolLoop(40, 100, 50)]);
+    expect(second.compaction).toBeDefined();
+    expect(second.messages[0].content).toContain(history[0].content);
+  });
+
   test("recognises redacted messages when they are sent again, after a restart too", async () => {
     const store = lastingStore();
     const first = await (await openSession({ store, redact: SECRET_KINDS })).session.prepare(history);
@@ -86,8 +94,8 @@ describe("large payloads", () => {
     expect((await session.prepare(history)).messages).toEqual(history);
   });
 
-  test("include a tool's images, but not the one that the user is asking about", async () => {
-    const { session } = await openSession({ contextWindow: 100_000, largePayloads: { enabled: true } });
+  test.each([true, false])("include a tool's images, and the user's if userMedia is %s", async (userMedia) => {
+    const { session } = await openSession({ contextWindow: 100_000, largePayloads: { enabled: true, userMedia } });
     const image = { type: "image", source: { type: "base64", media_type: "image/png", data: "A".repeat(50_000) } };
     const input = [
       user([image]),
@@ -95,7 +103,7 @@ describe("large payloads", () => {
       user([{ type: "tool_result", tool_use_id: "a", content: [image] }]),
     ];
     const { messages } = await session.prepare(input, { format: "anthropic" });
-    expect(messages[0]).toEqual(input[0]);
+    expect(messages[0]).toEqual(userMedia ? user([{ type: "text", text: expect.stringContaining("(#1)") }]) : input[0]);
     expect(messages[2].content[0].content).toEqual([{ type: "text", text: expect.stringContaining("(#3)") }]);
   });
 });
@@ -124,6 +132,16 @@ test("a pinned message stays in the view, quoted if it is a tool's, until it is 
   await session.unpin(3);
   expect((await session.compact([...history, ...chat(20, 40, 60)])).messages[0].content).not.toContain(quoted);
   await expect(session.pin(999)).rejects.toMatchObject({ code: "NOT_FOUND" });
+});
+
+test("pins that cannot all fit give way, the oldest first, with a warning", async () => {
+  const { session } = await openSession();
+  const history = [...chat(50), user("Next?")];
+  await session.record(history);
+  for (let id = 1; id <= 80; id++) await session.pin(id);
+  const turn = await session.prepare(history);
+  expect(turn.warnings).toContainEqual({ code: "NO_ROOM_TO_KEEP", message: expect.stringContaining("from (#1) on") });
+  expect(turn.messages[0].content).toContain("Pinned assistant message (#80)");
 });
 
 describe("session patterns", () => {

@@ -36,12 +36,17 @@ export const compactionSchema = {
     enabled: setting(
       flag,
       false,
-      "Show large tool results and media in them as a preview with their `(#N)`, from their first appearance.",
+      "Show large tool results and media as a preview with their `(#N)`, from their first appearance.",
     ),
     thresholdChars: setting(
       whole(200),
       12_000,
       "The size above which a tool result or an inline file counts as large.",
+    ),
+    userMedia: setting(
+      flag,
+      true,
+      "Also leave out large images and files that the user sends. The model then never sees them.",
     ),
     previewTokens: setting(whole(40), 300, "The size of the preview."),
   },

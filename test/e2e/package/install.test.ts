@@ -19,7 +19,7 @@ async function main() {
   const session = engine.session("trip");
   const messages = JSON.parse(readFileSync("conversation.json", "utf8"));
   const turn = await session.prepare(messages);
-  const [hit] = await session.search("locker code");
+  const hit = (await session.search("locker code")).find(({ id }) => id < messages.length);
   const error = await createEngine({ store: fileStore(process.argv[2]) }).catch((thrown) => thrown);
   console.log(JSON.stringify({
     method: turn.compaction.method,

@@ -1,5 +1,6 @@
 import type { CheckpointChain } from "./checkpoint.js";
 import type { Compaction } from "./compaction.js";
+import type { EmbedOptions, EmbedProgress } from "./embedder.js";
 import type { Format } from "./format.js";
 import type { Resend } from "./models.js";
 import type { SearchHit, SearchOptions, Tool } from "./recall.js";
@@ -137,6 +138,8 @@ export interface Engine {
   delete(
     target: { readonly id: string; readonly owner?: string | undefined } | { readonly owner: string },
   ): Promise<void>;
+  /** Gives archived messages and summaries the vectors that they lack. Needs an `embedder`; resumes if it was stopped. */
+  embed(options?: EmbedOptions): Promise<EmbedProgress>;
   /** Waits for calls under way, then closes the store. */
   close(): Promise<void>;
 }

@@ -7,6 +7,7 @@ import type { SessionInfo } from "../../core/ports/store.js";
 import { showValue } from "../../core/problem.js";
 import { Archive, byRecency } from "../archive/archive.js";
 import { createCountingSession } from "../notices/counting-session.js";
+import { embedSessions } from "../recall/meaning/backfill.js";
 import { createSession } from "./create-session.js";
 import { checkOptions, openRuntime, type Runtime } from "./runtime.js";
 import { nameOf } from "./session-cache.js";
@@ -42,15 +43,19 @@ export function engineOn(runtime: Runtime): Engine {
       const scope = { owner: owner ?? settings.owner ?? "", id };
       // Turns under way finish first, so that none writes its session back afterwards.
       const underWay = queues.settled((queue) => JSON.parse(queue)[0] === scope.owner && id === undefined);
-      await queues.run(nameOf({ owner: scope.owner, id: id ?? "" }), async () => {
-        await underWay;
+      const remove = async () => {
         for (const each of [runtime, runtime.restricted("read"), runtime.restricted("none")]) {
           await each.store.remove(scope);
           each.sessions.clear();
         }
+      };
+      await queues.run(nameOf({ owner: scope.owner, id: id ?? "" }), async () => {
+        await underWay;
+        await (runtime.meaning?.deleting(scope, remove) ?? remove());
       });
     },
 
+    embed: (options) => embedSessions(runtime, options),
     close: () => runtime.close(),
   };
 }

@@ -6,6 +6,7 @@ import { TidemarkError } from "../../adapters/tidemark-error.js";
 import { type CountTokens, estimateTokens } from "../../core/fill/estimate-tokens.js";
 import type { EngineEvent } from "../../core/ports/session.js";
 import type { Connection } from "../../core/ports/store.js";
+import { Meaning } from "../recall/meaning/meaning.js";
 import { Formats } from "./formats.js";
 import { overlay } from "./overlay.js";
 import { type Privacy, privacyFor } from "./privacy.js";
@@ -21,6 +22,8 @@ export interface Runtime {
   readonly queues: Queues;
   readonly privacy: Privacy;
   readonly countTokens: CountTokens;
+  /** Only with an embedder. */
+  readonly meaning: Meaning | undefined;
   /** Whether what its sessions write reaches the archive, and may leave the process in other ways, such as checkpoints. */
   readonly persists: boolean;
   /** The same engine for sessions that may only read the archive, or not even that. */
@@ -56,6 +59,9 @@ export async function openRuntime(options: EngineOptions): Promise<Runtime> {
     store,
     queues,
     privacy,
+    get meaning() {
+      return meaning;
+    },
     formats: new Formats(),
     sessions: new SessionCache(store),
     countTokens: settings.countTokens ?? estimateTokens,
@@ -65,10 +71,14 @@ export async function openRuntime(options: EngineOptions): Promise<Runtime> {
       (async () => settings.onEvent?.(event))().catch(() => {});
     },
     close() {
-      closing ??= queues.close().then(() => store.close());
+      closing ??= queues
+        .close()
+        .then(() => meaning?.close())
+        .then(() => store.close());
       return closing;
     },
   };
+  const meaning = settings.embedder && settings.archive ? new Meaning(runtime, settings.embedder) : undefined;
   return runtime;
 }
 

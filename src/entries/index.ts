@@ -1,10 +1,12 @@
 export type { EngineOptions } from "../../adapters/config/schema/index.js";
+export { type OpenAiEmbedderOptions, openAiEmbedder } from "../../adapters/models/openai-embedder.js";
 export { type OpenAiSummarizerOptions, openAiSummarizer } from "../../adapters/models/openai-summarizer.js";
 export { ctxSink } from "../../adapters/sinks/ctx-sink.js";
 export { TidemarkError } from "../../adapters/tidemark-error.js";
 export type { BriefReport, ToolRule } from "../../core/brief/index.js";
 export type { CheckpointBlock, CheckpointChain, CheckpointSink } from "../../core/ports/checkpoint.js";
 export type { Compaction, Fallback } from "../../core/ports/compaction.js";
+export type { Embedder, EmbedOptions, EmbedProgress } from "../../core/ports/embedder.js";
 export type { ModelReply, Resend, Summarizer } from "../../core/ports/models.js";
 export type { SearchHit, SearchOptions, Tool } from "../../core/ports/recall.js";
 export type {

@@ -10,7 +10,7 @@ import type { Found } from "./search-text.js";
 
 const BATCH = 200;
 /** How far before a result its call is looked for. */
-const CALL_LOOKBACK = 64;
+export const CALL_LOOKBACK = 64;
 /** Matching costs up to the text's length times the compiled pattern's. */
 const MOST_INSTRUCTIONS = 2_000;
 

@@ -4,19 +4,25 @@ import type { SearchHit, SearchOptions } from "../../core/ports/recall.js";
 import { snippetOf } from "../../core/recall/best-passage.js";
 import { checkOptions } from "../engine/runtime.js";
 import type { SessionContext } from "../engine/session-context.js";
-import { searchText } from "./search-text.js";
+import { searchRecall } from "./search-recall.js";
 
 const searchOptions = { limit: setting(whole(0), 10, ""), scope: setting(oneOf("session", "all"), "session", "") };
 
 /** `session.search`. */
 export async function searchSession(
-  { runtime, archive, key }: SessionContext,
+  context: SessionContext,
   query: string,
   options?: SearchOptions,
 ): Promise<SearchHit[]> {
+  const { runtime, key } = context;
   runtime.queues.assertOpen();
   const { limit, scope } = checkOptions(searchOptions, options);
-  const found = await searchText(archive, { query, limit, sessionId: scope === "all" ? undefined : key.id });
+  const { found, warning } = await searchRecall(context, {
+    query,
+    limit,
+    sessionId: scope === "all" ? undefined : key.id,
+  });
+  if (warning) runtime.emit({ type: "warning", sessionId: key.id, owner: key.owner || undefined, ...warning });
   return found.map(({ id, sessionId, score, text, span }) => ({
     id,
     sessionId,

@@ -5,9 +5,9 @@ import { eachTerm } from "../../core/recall/each-term.js";
 import { hasPhrases, parseQuery, type Query } from "../../core/recall/parse-query.js";
 import { type Ranking, rank } from "../../core/recall/rank.js";
 import type { Candidate } from "../../core/recall/scoreboard.js";
-import type { Header } from "../../core/session/log.js";
 import type { Archive } from "../archive/archive.js";
 import { type Archived, loadArchived } from "./archived.js";
+import { headersOf } from "./headers-of.js";
 import { isInPeriod, passes, type SearchFilter } from "./search-filter.js";
 
 /** How many of the index's best are ranked again by their text. Fixed, so that pages of one search agree. */
@@ -107,12 +107,8 @@ async function byTime(ranking: Ranking, order: "newest" | "oldest", timeOf: Cloc
   return order === "newest" ? timed.reverse() : timed;
 }
 
-/** Takes a message's time from its header, which spares reading it. */
 function clockOf(archive: Archive): Clock {
-  const headers = new Map<string, readonly Header[]>();
-  return async ({ sessionId, id }) => {
-    if (id < 0) return (await loadArchived(archive, sessionId, id))?.at ?? 0;
-    if (!headers.has(sessionId)) headers.set(sessionId, (await archive.state(sessionId)).headers);
-    return headers.get(sessionId)?.[id - 1]?.at ?? 0;
-  };
+  const headerOf = headersOf(archive);
+  return async ({ sessionId, id }) =>
+    (await (id < 0 ? loadArchived(archive, sessionId, id) : headerOf(sessionId, id)))?.at ?? 0;
 }

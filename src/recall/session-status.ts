@@ -2,6 +2,7 @@ import type { CompactionMark } from "../../core/session/log.js";
 import type { SessionState } from "../../core/session/state.js";
 import { countIds, startsWith } from "../../core/transcript/ranges.js";
 import type { SessionContext } from "../engine/session-context.js";
+import { readHead } from "./meaning/vector-rows.js";
 
 const NODE_BATCH = 100;
 
@@ -15,7 +16,8 @@ export type SessionStatus = Awaited<ReturnType<typeof sessionStatus>>;
 
 /** A session in figures, as JSON data. It holds no content. */
 export async function sessionStatus({ runtime, archive, key }: SessionContext) {
-  const { settings } = runtime;
+  const { settings, meaning } = runtime;
+  const head = meaning && (await readHead(archive, key.id));
   const [state, sessions] = await Promise.all([archive.state(key.id), archive.sessions()]);
   const { headers, lastView: view, lastUsage: usage } = state;
   const nodesByDepth: Record<number, number> = {};
@@ -37,6 +39,10 @@ export async function sessionStatus({ runtime, archive, key }: SessionContext) {
       prompt_tokens: usage.measurement.prompt,
       cached_tokens: usage.cached,
       reply_tokens: usage.measurement.reply,
+    },
+    vectors: meaning && {
+      model: meaning.calls.model,
+      embedded_messages: head && meaning.calls.isCurrent(head) ? head.message : 0,
     },
     sessions_in_reach: sessions.length,
     settings: {

@@ -1,4 +1,4 @@
-import { searchText } from "../recall/search-text.js";
+import { searchRecall } from "../recall/search-recall.js";
 import {
   choice,
   defaulted,
@@ -14,6 +14,7 @@ import {
 } from "./arguments.js";
 import { defineTool } from "./define-tool.js";
 import { reachNote } from "./locate.js";
+import { noteOf } from "./note-of.js";
 import { listPage, MOST_TOKENS, PASSAGE_CHARS, SNIPPET_CHARS, showHit } from "./show.js";
 
 /** Fixed, so that the pages of one search agree. */
@@ -35,21 +36,19 @@ export const lcmRecall = defineTool({
     include_occurrence_time: unlisted(optional(flag)),
   },
   async run(context, args) {
-    const { archive, key } = context;
-    const found = await searchText(archive, {
+    const { key } = context;
+    const { found, warning } = await searchRecall(context, {
       query: args.query,
       limit: CANDIDATES,
+      scopeBias: args.scope_bias,
       include: INCLUDE[args.include],
       admits: (sessionId, id) =>
         !args.seen_refs.some((seen) => seen.id === id && (seen.sessionId ?? key.id) === sessionId),
     });
-    const ranked = found
-      .map((hit) => (hit.sessionId === key.id ? { ...hit, score: hit.score * (1 + args.scope_bias) } : hit))
-      .sort((a, b) => b.score - a.score);
     const chars = args.detail === "answer_ready" ? PASSAGE_CHARS : SNIPPET_CHARS;
-    const { shown, next } = await listPage(ranked, { ...args, tokens: MOST_TOKENS }, (hit) =>
+    const { shown, next } = await listPage(found, { ...args, tokens: MOST_TOKENS }, (hit) =>
       showHit(context, hit, chars),
     );
-    return { results: shown, note: reachNote(context), next };
+    return { results: shown, note: noteOf(warning?.message, reachNote(context)), next };
   },
 });

@@ -2,6 +2,7 @@ import { snippetOf } from "../../core/recall/best-passage.js";
 import type { Reference } from "../../core/recall/reference.js";
 import { proseOf } from "../../core/transcript/message.js";
 import type { SessionContext } from "../engine/session-context.js";
+import { type Recalled, searchRecall } from "../recall/search-recall.js";
 import { searchText } from "../recall/search-text.js";
 import {
   choice,
@@ -18,6 +19,7 @@ import {
 } from "./arguments.js";
 import { defineTool, type Reply } from "./define-tool.js";
 import { locateMessage, locateSession, reachNote } from "./locate.js";
+import { noteOf } from "./note-of.js";
 import { listPage, MOST_TOKENS, PAGE_TOKENS, PASSAGE_CHARS, SNIPPET_CHARS, showHit, showSession } from "./show.js";
 import { transcriptPage } from "./transcript-page.js";
 
@@ -56,21 +58,24 @@ export const sessionSearch = defineTool({
 async function find(context: SessionContext, query: string, args: Args): Promise<Reply> {
   const { offset, limit = 8, session_id: sessionId } = args;
   await locateSession(context, sessionId);
-  const found = await searchText(context.archive, {
+  const search = {
     query,
     sessionId,
     limit: offset + limit + 1,
-    order: args.sort,
     roles: args.role_filter,
     from: args.after,
     to: args.before,
-    admits: (id) => !args.exclude_session_ids.includes(id),
-  });
+    admits: (id: string) => !args.exclude_session_ids.includes(id),
+  };
+  const { found, warning }: Recalled =
+    args.sort === "relevance"
+      ? await searchRecall(context, search)
+      : { found: await searchText(context.archive, { ...search, order: args.sort }) };
   const { shown, next } = await listPage(found, { offset, limit }, async (hit) => ({
     ...showHit(context, hit, args.detail === "full" ? PASSAGE_CHARS : SNIPPET_CHARS),
     title: (await locateSession(context, hit.sessionId)).title,
   }));
-  return { results: shown, note: sessionId === undefined ? reachNote(context) : undefined, next };
+  return { results: shown, note: noteOf(warning?.message, sessionId === undefined && reachNote(context)), next };
 }
 
 async function scroll(context: SessionContext, anchor: Reference, { session_id, window }: Args): Promise<Reply> {

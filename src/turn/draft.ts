@@ -79,6 +79,7 @@ export class Draft {
     };
     this.write("log", info.revision, { at: this.now, events: this.events } satisfies LogEntry);
     if (!(await runtime.store.append({ info, rows: this.rows, index: this.index }))) throw new Overtaken();
+    if (runtime.persists && this.index.length > 0) runtime.meaning?.indexer.follow(key);
     Object.assign(this, { info, events: [], rows: [], index: [] });
     runtime.sessions.keep(key, { info, state: this.state });
   }

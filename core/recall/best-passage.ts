@@ -1,7 +1,8 @@
 import { prefixMatcher } from "../prefix-matcher.js";
-import { characterEdge } from "../transcript/slice-text.js";
+import { characterEdge, sliceText } from "../transcript/slice-text.js";
 import { eachTerm } from "./each-term.js";
 import type { Query } from "./parse-query.js";
+import type { Span } from "./sightings.js";
 
 /** About a sentence. */
 const WINDOW_WORDS = 20;
@@ -9,11 +10,7 @@ const TOGETHER = 0.3;
 /** Above what repetition and brevity can earn, so that the exact phrase outranks its scattered words. */
 const EXACT = 1.5;
 
-/** Positions in a text, in UTF-16 code units. */
-export interface Span {
-  readonly start: number;
-  readonly end: number;
-}
+export type { Span };
 
 export interface Passage extends Span {
   /** What the text earns for holding the query's words close together, or exactly as they were asked for. */
@@ -22,40 +19,52 @@ export interface Passage extends Span {
   readonly isExact: boolean;
 }
 
+interface Window extends Span {
+  /** Of all the query's terms in it, and of the heaviest term in the text so far. */
+  readonly weight: number;
+  readonly alone: number;
+  readonly isExact: boolean;
+}
+
 /** The place where `text` matches best. Linear in the text, whatever the query. */
 export function bestPassage(text: string, query: Query, weights: ReadonlyMap<string, number>): Passage {
-  const spelled = prefixMatcher<string>(query.words, (term, word) => term === word);
-  const counts = new Map<string, number>();
-  let window: { term: string; word: number; start: number }[] = [];
-  let [oldest, word, weight] = [0, 0, 0];
-  let best = { start: 0, end: 0, weight: 0, alone: 0 };
-  let [heaviest, exactEnd] = [0, -1];
+  let best: Window = { start: 0, end: 0, weight: 0, alone: 0, isExact: false };
+  let heaviest = 0;
 
-  eachTerm(text, (term, start, end, isCompound) => {
-    if (!isCompound) word++;
-    const isExact = !isCompound && exactEnd < 0 && spelled(term) === query.words.length && query.words.length > 0;
-    if (isExact) exactEnd = end;
-    const own = weights.get(term);
-    if (own !== undefined) {
-      for (let left = window[oldest]; left && left.word <= word - WINDOW_WORDS; left = window[++oldest]) {
-        const count = (counts.get(left.term) ?? 1) - 1;
-        counts.set(left.term, count);
-        if (count === 0) weight -= weights.get(left.term) ?? 0;
+  for (const stretch of query.stretchesOf(text)) {
+    const spelled = prefixMatcher<string>(query.words, Object.is);
+    const counts = new Map<string, number>();
+    let window: { term: string; word: number; start: number }[] = [];
+    let [oldest, word, weight] = [0, 0, 0];
+
+    eachTerm(sliceText(text, stretch.start, stretch.end), (term, start, end, isCompound) => {
+      if (best.isExact) return;
+      if (!isCompound) word++;
+      const isExact = !isCompound && spelled(term) === Math.max(1, query.words.length);
+      const own = weights.get(term);
+      if (own !== undefined) {
+        for (let left = window[oldest]; left && left.word <= word - WINDOW_WORDS; left = window[++oldest]) {
+          const count = (counts.get(left.term) ?? 1) - 1;
+          counts.set(left.term, count);
+          if (count === 0) weight -= weights.get(left.term) ?? 0;
+        }
+        if (oldest > 1_000) [window, oldest] = [window.slice(oldest), 0];
+        window.push({ term, word, start });
+        const count = counts.get(term) ?? 0;
+        counts.set(term, count + 1);
+        if (count === 0) weight += own;
+        heaviest = Math.max(heaviest, own);
       }
-      if (oldest > 1_000) [window, oldest] = [window.slice(oldest), 0];
-      window.push({ term, word, start });
-      const count = counts.get(term) ?? 0;
-      counts.set(term, count + 1);
-      if (count === 0) weight += own;
-      heaviest = Math.max(heaviest, own);
-    }
-    if (isExact || (exactEnd < 0 && weight > best.weight)) {
-      best = { start: window[oldest]?.start ?? start, end, weight: Math.max(weight, best.weight), alone: heaviest };
-    }
-  });
+      if (!isExact && weight <= best.weight) return;
+      const offset = characterEdge(text, stretch.start);
+      const span = { start: offset + (window[oldest]?.start ?? start), end: offset + end };
+      best = { ...span, weight: Math.max(weight, best.weight), alone: heaviest, isExact };
+    });
+    if (best.isExact) break;
+  }
 
   const all = [...weights.values()].reduce((sum, value) => sum + value, 0);
-  const exact = exactEnd >= 0 && query.words.length > 1 ? EXACT * all : 0;
+  const exact = best.isExact && query.words.length > 1 ? EXACT * all : 0;
   return {
     start: best.start,
     end: best.end,

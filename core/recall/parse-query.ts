@@ -3,7 +3,11 @@ import { limits } from "../limits.js";
 import { type Problem, problem, showValue } from "../problem.js";
 import { eachTerm } from "./each-term.js";
 import { FILLER } from "./searchable-text.js";
+import { type Span, sightings } from "./sightings.js";
 import { isStopWord } from "./stop-words.js";
+
+/** The characters around a term that hold the rest of its sentence. */
+const SENTENCE_CHARS = 120;
 
 export interface QueryTerm {
   readonly term: string;
@@ -18,6 +22,8 @@ export interface Query {
   readonly words: readonly string[];
   /** What stands in double quotes, as `plain` spells it. */
   readonly phrases: readonly string[];
+  /** The only stretches of a text that can match it. */
+  stretchesOf(text: string): Iterable<Span>;
 }
 
 /** Any text within the limit is a query: there are no operators, so there are no syntax errors. */
@@ -42,6 +48,7 @@ export function parseQuery(text: unknown): E.Either<Problem, Query> {
     terms: [...chosen].map(([term, next]) => ({ term, next })),
     words,
     phrases: quoted.filter(Boolean),
+    stretchesOf: sightings([...chosen.keys()], SENTENCE_CHARS + text.length),
   });
 }
 

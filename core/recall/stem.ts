@@ -14,6 +14,11 @@ const IRREGULAR = new Map(
     .flatMap(([word = "", ...forms]) => forms.map((form) => [form, word] as const)),
 );
 
+const IRREGULAR_FORMS = new Map<string, string[]>();
+for (const form of IRREGULAR.keys()) {
+  IRREGULAR_FORMS.set(withoutEnding(form), [...(IRREGULAR_FORMS.get(withoutEnding(form)) ?? []), form]);
+}
+
 export const LONGEST_TERM = 64;
 
 /** Accents on Latin, Greek and Cyrillic letters, and invisible characters. Marks that other scripts spell with stay. */
@@ -37,6 +42,12 @@ export function stem(word: string): string {
   remembered.set(folded, term);
   return term;
 }
+
+/** Every word in ASCII whose term is `term` begins with one of these. Stemming changes no letter but a last e, i or l. */
+export const beginningsOf = (term: string): string[] => [
+  term.replace(/(?<=.)(?:le|[eil])$/, ""),
+  ...(IRREGULAR_FORMS.get(term) ?? []),
+];
 
 function withoutEnding(word: string): string {
   const english = stemmer(IRREGULAR.get(word) ?? word);

@@ -46,6 +46,7 @@ export async function searchRecall({ runtime, archive, key }: SessionContext, se
   try {
     vectors = await searchVectors(runtime.meaning, archive, {
       ...search,
+      query: String(runtime.privacy.redact(search.query)),
       limit: arms === "vectors" ? limit : ARM_DEPTH,
       favour: (sessionId) => favour(sessionId, VECTOR_BIAS),
       accepts: ({ searchable }) => !search.requirePhrases || hasPhrases(searchable, query),

@@ -6,7 +6,7 @@ import { join } from "node:path";
 import { localEmbedder } from "../../adapters/models/local-embedder.js";
 import { createEngine } from "../../src/entries/index.js";
 
-/** The weights and the chunks' lead-in were chosen on this many conversations, and on no others. */
+/** The weights, the chunks' lead-in and the handling of speakers were chosen on this many conversations, and on no others. */
 const TUNED_ON = 2;
 const TOP = 10;
 

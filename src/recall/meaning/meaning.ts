@@ -4,7 +4,6 @@ import { afterFailure, closedBreaker, pauseLeft } from "../../../core/compaction
 import type { Embedder } from "../../../core/ports/embedder.js";
 import type { OwnerScope } from "../../../core/ports/store.js";
 import type { Vector } from "../../../core/recall/meaning/vector.js";
-import { sliceText } from "../../../core/transcript/slice-text.js";
 import type { Runtime } from "../../engine/runtime.js";
 import { BlockCache } from "./block-cache.js";
 import { EmbedderCalls } from "./embedder-calls.js";
@@ -12,7 +11,6 @@ import { Indexer } from "./indexer.js";
 
 /** So that not every search waits for an embedder that is down. */
 const QUERY_BREAKER = { breakerFailures: 3, breakerCooldownMs: 30_000 };
-const QUERY_CHARS = 2_000;
 const KEPT_QUERIES = { max: 200, ttl: 300_000 };
 
 /** What an engine with an embedder has for recall by meaning. */
@@ -35,10 +33,9 @@ export class Meaning {
     this.blocks = new BlockCache(runtime.settings.embedding.cacheBytes);
   }
 
-  /** Fails with `EMBEDDER_FAILED` if the embedder is down or slow. Secrets are redacted from queries too. */
-  async embedQuery(owner: string, query: string): Promise<Vector> {
+  /** Fails with `EMBEDDER_FAILED` if the embedder is down or slow. */
+  async embedQuery(owner: string, text: string): Promise<Vector> {
     const { runtime } = this;
-    const text = sliceText(String(runtime.privacy.redact(query)), 0, QUERY_CHARS);
     const name = JSON.stringify([owner, text]);
     const known = this.queries.get(name);
     if (known && known.values.length === this.calls.dimensions) return known;

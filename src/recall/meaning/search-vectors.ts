@@ -1,7 +1,11 @@
+import { orThrow } from "../../../adapters/tidemark-error.js";
 import type { Span } from "../../../core/recall/best-passage.js";
+import { type SplitQuery, splitSpeakers } from "../../../core/recall/meaning/split-speakers.js";
 import type { Vector } from "../../../core/recall/meaning/vector.js";
 import { isInSpace, nearestChunk } from "../../../core/recall/meaning/vector-block.js";
+import { parseQuery } from "../../../core/recall/parse-query.js";
 import type { Candidate } from "../../../core/recall/scoreboard.js";
+import { sliceText } from "../../../core/transcript/slice-text.js";
 import type { Archive } from "../../archive/archive.js";
 import { type Archived, loadArchived } from "../archived.js";
 import { headersOf } from "../headers-of.js";
@@ -10,7 +14,12 @@ import type { Found } from "../search-text.js";
 import type { Meaning } from "./meaning.js";
 import { type Head, readHead, TRACKS } from "./vector-rows.js";
 
+/** For a message whose speaker the query names, as in full text. */
+const NAMED_SPEAKER = 1.5;
+const QUERY_CHARS = 2_000;
+
 export interface VectorSearch extends SearchFilter {
+  /** Redacted already. */
   readonly query: string;
   readonly limit: number;
   /** What a session's similarities are multiplied by. */
@@ -37,12 +46,22 @@ export async function searchVectors(meaning: Meaning, archive: Archive, search: 
     const head = await readHead(archive, id);
     if (head?.model === meaning.calls.model) heads.set(id, head);
   }
-  const query = heads.size > 0 ? await meaning.embedQuery(archive.key.owner, search.query) : undefined;
-  for (const [id, head] of heads) if (!isInSpace(head, head.model, query?.values.length)) heads.delete(id);
-  const { near, embedded } = query ? await compare(meaning, archive, heads, query, search) : { near: [], embedded: 0 };
+  const total = sessions.reduce((sum, { messages }) => sum + messages, 0);
+  if (heads.size === 0) return { found: [], total, embedded: 0, isEmbedded: () => false };
+
+  const typed = sliceText(search.query, 0, QUERY_CHARS);
+  const words = orThrow(parseQuery(typed));
+  const postings = await archive.postings(
+    words.terms.map(({ term }) => term),
+    search.sessionId,
+  );
+  const { topic, spoken } = splitSpeakers(typed, words, postings, total);
+  const query = await meaning.embedQuery(archive.key.owner, topic);
+  for (const [id, head] of heads) if (!isInSpace(head, head.model, query.values.length)) heads.delete(id);
+  const { near, embedded } = await compare(meaning, archive, heads, query, { ...search, spoken });
   return {
     found: await readBest(archive, near, search),
-    total: sessions.reduce((sum, { messages }) => sum + messages, 0),
+    total,
     embedded,
     isEmbedded: ({ sessionId, id }) => Math.abs(id) <= (heads.get(sessionId)?.[id > 0 ? "message" : "summary"] ?? 0),
   };
@@ -53,7 +72,7 @@ async function compare(
   archive: Archive,
   heads: ReadonlyMap<string, Head>,
   query: Vector,
-  { include = "messages", roles, admits, favour }: VectorSearch,
+  { include = "messages", roles, admits, favour, spoken }: VectorSearch & Pick<SplitQuery, "spoken">,
 ) {
   const tracks = TRACKS.filter((track) =>
     track === "message" ? include !== "summaries" : include !== "messages" && !roles,
@@ -61,7 +80,7 @@ async function compare(
   const near: Near[] = [];
   let embedded = 0;
   for (const [sessionId, head] of heads) {
-    const factor = favour(sessionId);
+    const [factor, named] = [favour(sessionId), spoken.get(sessionId)];
     if (!tracks.includes("message")) embedded += head.message;
     for (const track of tracks) {
       await blocks.each({ archive, sessionId, head }, track, ({ items }, firstId) => {
@@ -69,7 +88,8 @@ async function compare(
         for (const [offset, chunks] of items.entries()) {
           const id = (firstId + offset) * (track === "message" ? 1 : -1);
           const nearest = admits?.(sessionId, id) === false ? undefined : nearestChunk(chunks, query);
-          if (nearest) near.push({ sessionId, id, span: nearest.span, score: nearest.score * factor });
+          const weight = named?.has(id) ? factor * NAMED_SPEAKER : factor;
+          if (nearest) near.push({ sessionId, id, span: nearest.span, score: nearest.score * weight });
         }
       });
     }

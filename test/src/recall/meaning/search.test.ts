@@ -86,6 +86,17 @@ it.each(["semantic", "hybrid"])("holds every filter in mode %s", async (mode) =>
   expect(await grep(session, "canine", { mode, sort: "recency" })).toEqual(["#3", "#2", "#1"]);
 });
 
+it("embeds a query without its speaker, and favours what that speaker said", async () => {
+  const talk = Array.from({ length: 12 }, (_, n) => `${n % 2 ? "Bob" : "Ada"}: Quite so.`);
+  const { session, embedder } = await embedded(
+    chat("Ada: My puppy is well, thanks.", ...talk.slice(1), "Note: so.", "Bob: A dog."),
+  );
+  expect((await grep(session, "How is Bob's canine?"))[0]).toBe("#14");
+  expect((await grep(session, "a canine of Ada"))[0]).toBe("#1");
+  for (const query of ["Ada", "note on a canine"]) await session.search(query);
+  expect(embedder.sent.query).toEqual(["How is canine?", "a canine of", "Ada", "note on a canine"]);
+});
+
 it("reads nothing across owners", async () => {
   const { engine } = await embedded();
   const bob = engine.session("main", { owner: "bob" });

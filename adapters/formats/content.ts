@@ -59,11 +59,9 @@ export function mapTexts(
   const texts = blocks.filter(isText);
   const joined = texts.map((block) => block.text).join("\n");
   const text = change?.(joined) ?? joined;
-  if (text === joined) return blocks;
+  if (text === joined || texts.length === 0) return blocks;
   const first = blocks.findIndex(isText);
-  return blocks.flatMap((block, index): Fields | Fields[] =>
-    index === first ? { ...block, text } : isText(block) ? [] : block,
-  );
+  return blocks.with(first, { ...blocks[first], text }).filter((block, index) => index === first || !isText(block));
 }
 
 export function appendText(content: unknown, text: string | undefined): unknown {

@@ -34,6 +34,17 @@ export function fileStore(path: string | URL, options: FileStoreOptions = {}): S
   };
 }
 
+/** A store's file, opened for reading, with what it holds beyond the port's reach: for copying it elsewhere. */
+export async function openForCopying(path: string) {
+  const file = absolute(path);
+  try {
+    const reader = new FileReader(await loadSqlJs(), storeFiles(file));
+    return { kinds: reader.tables().kinds(), source: connect(reader) };
+  } catch (error) {
+    throw storeError(storeName(file), error);
+  }
+}
+
 function absolute(path: string | URL): string {
   if (path instanceof URL && path.protocol === "file:") return fileURLToPath(path);
   if (typeof path !== "string" || path === "" || path.endsWith(sep)) {

@@ -26,7 +26,7 @@ export function enablePlugin(text: string, file: string): { text: string; before
 export const sectionOf = (config: Fields, name: string): Fields => (isFields(config[name]) ? config[name] : {});
 
 const refusal = (file: string, reason: string) =>
-  new TidemarkError("INVALID_CONFIG", `${file} was left as it is: ${reason}. ${BY_HAND}`);
+  new TidemarkError("UNREADABLE_FILE", `${file} was left as it is: ${reason}. ${BY_HAND}`);
 
 /** PyYAML, which Hermes reads with, lets the last of two equal keys win. */
 const parse = (text: string) => parseDocument(text, { uniqueKeys: false, merge: true });

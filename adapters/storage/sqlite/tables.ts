@@ -62,6 +62,14 @@ export class Tables {
     return this.index(scope).find(new Map(sessions.map(([source, id]) => [source, JSON.parse(id)])), terms);
   }
 
+  /** Each kind of row that each session has, also for sessions that are not listed. */
+  kinds(): (SessionKey & { readonly kind: string })[] {
+    const sql = "SELECT DISTINCT owner, s.id, kind FROM tidemark_rows JOIN tidemark_sessions s USING (session)";
+    return this.driver
+      .query<[string, string, string]>(sql)
+      .map(([owner, id, kind]) => ({ owner: JSON.parse(owner), id: JSON.parse(id), kind }));
+  }
+
   check(): string[] {
     return findDamage(this.driver);
   }

@@ -1,6 +1,7 @@
 import type { Command } from "../command.js";
 import { checkpoints } from "./checkpoints.js";
 import { compact } from "./compact.js";
+import { copy } from "./copy.js";
 import { deleteCommand } from "./delete.js";
 import { doctor } from "./doctor.js";
 import { exportCommand } from "./export.js";
@@ -31,6 +32,7 @@ export const commands: readonly Command[] = [
   inspect,
   doctor,
   checkpoints,
+  copy,
   mcp,
   hermes,
 ];

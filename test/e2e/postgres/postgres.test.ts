@@ -1,9 +1,13 @@
-import { spawn } from "node:child_process";
+import { execFileSync, spawn } from "node:child_process";
 import { once } from "node:events";
+import { mkdtempSync, rmSync } from "node:fs";
+import { tmpdir } from "node:os";
+import { join } from "node:path";
 import { createInterface } from "node:readline";
 import { createEngine } from "tidemark";
+import { fileStore } from "tidemark/node";
 import { postgresStore } from "tidemark/postgres";
-import { afterAll, beforeAll, expect, test, vi } from "vitest";
+import { afterAll, beforeAll, expect, onTestFinished, test, vi } from "vitest";
 import { conformanceCases } from "../../adapters/storage/conformance.js";
 import { conversation } from "./conversation.mjs";
 import { startServer } from "./server.js";
@@ -42,6 +46,46 @@ test("gives the same views and search results as SQLite", async () => {
   expect(JSON.stringify(await play(postgresStore((await server.createDatabase()).pool)))).toBe(
     JSON.stringify(expected),
   );
+});
+
+test("the copy command moves a file store over, and its sessions carry on where they were", async () => {
+  const { url, pool } = await server.createDatabase();
+  const folder = mkdtempSync(join(tmpdir(), "tidemark-copy-"));
+  onTestFinished(() => rmSync(folder, { recursive: true }));
+  const db = join(folder, "chats.db");
+  const open = (store) => createEngine({ contextWindow: 2_000, now: () => 0, checkpoint: { sink: "store" }, store });
+  const keys = [
+    ["north", { owner: "ann", parent: "never-used" }],
+    ["south", {}],
+  ];
+  const look = (engine) =>
+    Promise.all(
+      keys.map(async ([id, options]) => {
+        const session = engine.session(id, options);
+        const { messages, fill } = await session.prepare(conversation(id, 61));
+        return {
+          messages,
+          fill,
+          hits: await session.search(`entry_${id}_7`),
+          checkpoints: await session.checkpoints(),
+        };
+      }),
+    );
+  const copy = () =>
+    execFileSync(process.execPath, ["node_modules/tidemark/dist/cli.js", "copy", "--db", db, "--to", url], {
+      stdio: "pipe",
+    }).toString();
+
+  const source = await open(fileStore(db));
+  const expected = await look(source);
+  expect(JSON.stringify(expected[0].checkpoints)).toContain("entry_north_7");
+  expect(copy()).toContain("Copied 2 sessions");
+  expect(copy()).toContain("Copied 0 sessions");
+  expect(await look(await open(postgresStore(pool)))).toEqual(expected);
+
+  await source.session("south").prepare(conversation("south", 63));
+  await source.close();
+  expect(copy).toThrow(/south/);
 });
 
 test("refuses a newer format, another encoding and something that is not a pool", async () => {

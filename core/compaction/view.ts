@@ -23,8 +23,8 @@ export function viewOf(state: SessionState, format: string): View {
   return { preamble: state.preamble, compaction, bridged, tail };
 }
 
-function suits({ covers, carried, emptyTail }: CompactionMark, state: SessionState): boolean {
-  if (!startsWith(state.path, covers)) return false;
+function suits({ covers, carried, emptyTail, saw }: CompactionMark, state: SessionState): boolean {
+  if (!startsWith(state.path, covers) || saw?.every((id) => !hasId(state.path, id))) return false;
   const first = sliceRanges(state.path, countIds(covers))[0]?.[0];
   if (first === undefined ? !emptyTail : headerOf(state, first).answers) return false;
   const request = currentRequest(state);
@@ -56,11 +56,16 @@ export function unseenIds(state: SessionState, { compaction, tail }: View): read
 /** What the session's measurements say about this view. */
 export function gaugeOf(state: SessionState, { compaction, tail }: View): Gauge {
   const { calibration, lastUsage } = state;
-  const last = lastUsage?.view.path.at(-1)?.[1] ?? 0;
-  if (lastUsage?.view.compaction !== (compaction?.id ?? 0) || !hasId(state.path, last)) {
+  const path = lastUsage?.view.path ?? [];
+  const last = path.at(-1)?.[1] ?? 0;
+  const isExtended = hasId(state.path, last);
+  // Some hosts add something to each last message, and take it off again for the next request.
+  const shared = sharedLength(state.path, path);
+  const isReworded = shared > 0 && shared === countIds(path) - 1 && countIds(state.path) > countIds(path);
+  if (lastUsage?.view.compaction !== (compaction?.id ?? 0) || !(isExtended || isReworded)) {
     return { calibration, measurement: undefined, replyEstimate: undefined };
   }
-  const since = tail.slice(tail.lastIndexOf(last) + 1);
+  const since = isExtended ? tail.slice(tail.lastIndexOf(last) + 1) : [];
   const end = since.findIndex((id) => headerOf(state, id).role !== "assistant");
   const reply = end < 0 ? since : since.slice(0, end);
   return {
@@ -85,9 +90,9 @@ export function staleReasoning(
   const isAllStale = (last?.compaction ?? 0) !== (compaction?.id ?? 0) || (last !== undefined && last.frame !== frame);
   const shared = last ? sharedLength(state.path, last.path) : countIds(state.path);
   const kept = Math.max(0, tail.length - (countIds(state.path) - shared));
-  // A message from the last view that now follows the point where the two part ways shows an edit, not a new branch.
+  // Where the two have no message in common, the history is an unrelated one and may be sound as it is.
   const parted = new Set(toIds(last?.path ?? [], shared));
-  const isEdited = tail.slice(kept).some((id) => parted.has(id));
+  const isEdited = parted.size > 0 && (shared > 0 || tail.slice(kept).some((id) => parted.has(id)));
   const reformed = tail.findIndex((id) => formOf(state, id) !== formOf(before, id));
   const from = isAllStale ? 0 : Math.min(isEdited ? kept : Infinity, reformed < 0 ? Infinity : reformed);
   return tail.slice(from).filter((id) => headerOf(state, id).bound && !formOf(state, id)?.amendment.dropReasoning);

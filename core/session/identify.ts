@@ -34,7 +34,7 @@ export function identify(
   for (let index = 0; index < all.length; index++) {
     const id = all[index];
     if (id === undefined || id <= known.count) continue;
-    const previous = index > preambleLength ? all[index - 1] : 0;
+    const previous = index > preambleLength ? all[index - 1] : undefined;
     arrivals.push({ index, id, parent: index < preambleLength ? PREAMBLE : (previous ?? predecessor(path, id)) });
   }
   return { ids: all, preamble, path, arrivals };
@@ -62,7 +62,7 @@ function predecessor(path: Ranges, id: number): number {
   return path[run]?.[0] === id ? (path[run - 1]?.[1] ?? 0) : id - 1;
 }
 
-function knownFrom({ headers, path, lastLength, forms, compactions }: SessionState): Known {
+function knownFrom({ headers, path, jumps, lastLength, forms, compactions }: SessionState): Known {
   let forks: Map<number, number[]> | undefined;
   return {
     count: headers.length,
@@ -74,15 +74,24 @@ function knownFrom({ headers, path, lastLength, forms, compactions }: SessionSta
     isDistinctive: (id) => headers[id - 1]?.calls === true,
     childrenOf(parent) {
       // A child arrives after its parent, so an ordinary turn, which extends the newest message, searches nothing.
-      if (parent >= headers.length) return [];
+      const jumped = jumps.get(parent) ?? [];
+      if (parent >= headers.length) return jumped;
       forks ??= findForks(headers);
-      return [...(headers[parent]?.parent === parent ? [parent + 1] : []), ...(forks.get(parent) ?? [])];
+      return [...(headers[parent]?.parent === parent ? [parent + 1] : []), ...(forks.get(parent) ?? []), ...jumped];
     },
-    standsFor(print) {
-      const mark = compactions.findLast(({ prints }) => prints.includes(print));
-      return mark && (mark.prints[0] === print ? mark.covers : []);
-    },
+    standsFor: (print) => issuedBy(compactions).get(print),
   };
+}
+
+const issued = new WeakMap<SessionState["compactions"], ReadonlyMap<string, Ranges>>();
+
+/** What each summary message and bridge stands for, by print. Every input message is looked up, so this is made once. */
+function issuedBy(compactions: SessionState["compactions"]): ReadonlyMap<string, Ranges> {
+  const entries = () =>
+    compactions.flatMap(({ prints: [summary, bridge], covers }) => [[summary, covers] as const, [bridge, []] as const]);
+  const byPrint = issued.get(compactions) ?? new Map<string, Ranges>(entries());
+  issued.set(compactions, byPrint);
+  return byPrint;
 }
 
 /** The children that did not arrive right after their parent, by parent. */

@@ -52,6 +52,8 @@ export interface CompactionMark {
   /** The summary nodes that together cover it, oldest first. */
   readonly frontier: readonly number[];
   readonly carried: readonly Carried[];
+  /** The last messages that the writer of a warm handoff saw. It tells of them, so one of them must be on the branch. */
+  readonly saw?: readonly number[] | undefined;
   /** No message was left after it. */
   readonly emptyTail?: true;
   /** The fingerprints of the summary message and of the reply that bridges to a user's turn. */

@@ -1,6 +1,6 @@
 import { type Calibration, calibrate, type Measurement, uncalibrated } from "../fill/gauge.js";
 import type { Fired } from "../fill/notice-level.js";
-import { type Ranges, startsWith } from "../transcript/ranges.js";
+import { type Ranges, sharedLength, sliceRanges, startsWith } from "../transcript/ranges.js";
 import type { CompactionMark, Form, Header, SessionEvent, ViewMark } from "./log.js";
 
 /** Everything the engine knows of a session, short of its texts. A value: `advance` returns a new one. */
@@ -10,6 +10,8 @@ export interface SessionState {
   /** The current branch: its leading system messages, then the conversation. */
   readonly preamble: readonly number[];
   readonly path: Ranges;
+  /** What has followed each message on some branch, where that was not simply the next number. */
+  readonly jumps: ReadonlyMap<number, readonly number[]>;
   /** How many conversation messages the host passed last. */
   readonly lastLength: number;
   /** Every form issued for a message, the current one last. */
@@ -38,6 +40,7 @@ export const emptyState: SessionState = {
   headers: [],
   preamble: [],
   path: [],
+  jumps: new Map(),
   lastLength: 0,
   forms: new Map(),
   summaries: 0,
@@ -56,6 +59,7 @@ export function advance(state: SessionState, events: readonly SessionEvent[]): S
   const headers: (readonly Header[])[] = [];
   let compactions: CompactionMark[] | undefined;
   let notices: SessionState["notices"][number][] | undefined;
+  let jumps: Map<number, readonly number[]> | undefined;
   let pins: Set<number> | undefined;
   let forms: Map<number, readonly Form[]> | undefined;
 
@@ -65,6 +69,12 @@ export function advance(state: SessionState, events: readonly SessionEvent[]): S
         headers.push(event.headers);
         break;
       case "branch":
+        for (const [from, to] of jumpsIn(event.path, sharedLength(event.path, next.path))) {
+          const known = next.jumps.get(from) ?? [];
+          if (known.includes(to)) continue;
+          jumps ??= new Map(state.jumps);
+          next.jumps = jumps.set(from, [...known, to]);
+        }
         next.preamble = event.preamble;
         next.path = event.path;
         next.lastLength = event.length;
@@ -104,6 +114,12 @@ export function advance(state: SessionState, events: readonly SessionEvent[]): S
   }
   if (headers.length > 0) next.headers = state.headers.concat(headers.flat());
   return { ...next, ...(forms && { forms }), ...(notices && { notices }), ...(pins && { pins: [...pins] }) };
+}
+
+/** Where `path` goes from one run to the next, from position `from` on. */
+function jumpsIn(path: Ranges, from: number): [from: number, to: number][] {
+  const runs = sliceRanges(path, Math.max(0, from - 1));
+  return runs.slice(1).map(([first], index) => [runs[index]?.[1] ?? 0, first]);
 }
 
 function measured(

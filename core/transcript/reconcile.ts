@@ -15,7 +15,7 @@ export interface Known {
   printsOf(id: number): readonly string[];
   /** Whether message `id` is so particular (it holds call ids) that meeting it again is no coincidence. */
   isDistinctive(id: number): boolean;
-  /** The stored messages that arrived right after `id` (0: at the start of a conversation), on any branch. */
+  /** The stored messages that have come right after `id` (0: at the start of a conversation), on any branch. */
   childrenOf(id: number): readonly number[];
   /** The messages that an engine-written message stands for; undefined for any other. */
   standsFor(print: string): Ranges | undefined;
@@ -38,19 +38,15 @@ const MOST_COPIES = 100;
  * With `windows` off, an input that starts mid-history means that the host dropped the start for good.
  */
 export function reconcile(known: Known, prints: readonly string[], windows = true): Reconciled {
-  let start = 0;
-  let summarised: Ranges = [];
-  for (; start < prints.length; start++) {
-    const covered = known.standsFor(prints[start] ?? "");
-    if (!covered) break;
-    summarised = joinRanges(summarised, covered);
-  }
-  const input = prints.slice(start);
+  const input = prints.filter((print) => !known.standsFor(print));
+  const issued = input.length < prints.length ? prints.map(known.standsFor) : [];
+  const summarised = issued.findLast((covered) => covered?.length) ?? [];
   const offset = summarised.length > 0 ? 0 : windowOffset(known, input);
   const before = joinRanges(summarised, sliceRanges(known.path, 0, offset));
   const ids = align(known, toIds(known.path, countIds(before)), input, before.at(-1)?.[1] ?? 0);
+  let taken = 0;
   return {
-    ids: Array<number | undefined>(start).fill(undefined).concat(ids),
+    ids: issued.length > 0 ? issued.map((covered) => (covered ? undefined : ids[taken++])) : ids,
     path: joinRanges(windows ? before : summarised, toRanges(ids)),
   };
 }
@@ -81,13 +77,29 @@ function windowOffset(known: Known, input: readonly string[]): number {
   const overlap = toIds(known.path, Math.max(1, length - input.length)).reduce((_, id) => overlapAfter(id), 0);
   if (overlap > Math.max(toBeat, 0)) return length - overlap;
   if (fromStart > 0 || known.childrenOf(0).some((id) => known.matches(id, input[0] ?? ""))) return 0;
-  // A window whose end was regenerated or edited.
+  return editedWindowOffset(known, input);
+}
+
+/** Where a window starts that was also edited, or whose end was regenerated; 0 if the input is no such thing. */
+function editedWindowOffset(known: Known, input: readonly string[]): number {
   const branch = toIds(known.path);
   const needed = Math.max(2, Math.min(SURE_RUN, input.length - 1));
-  return Math.max(
-    0,
-    branch.findLastIndex((_, at) => runLength(known, branch, at, input, 0, needed) === needed),
-  );
+  // A shorter input that opens with something new is the host's own summary, not a window with an edit.
+  const anchors = input.length >= known.lastLength ? SURE_RUN + 1 : 1;
+  for (let from = 0; from < anchors; from++) {
+    const isAnchor = (_: number, at: number) => {
+      const run = runLength(known, branch, at, input, from, needed);
+      return run === needed || (from > 0 && run > 0 && at + run === branch.length && isEditOf(at - from, from));
+    };
+    const at = branch.findLastIndex(isAnchor);
+    if (at >= 0) return Math.max(0, at - from);
+  }
+  return 0;
+
+  /** Whether the first `count` input messages are those of the branch from `at` on, but for the last of them. */
+  function isEditOf(at: number, count: number): boolean {
+    return count > 1 && at >= 0 && runLength(known, branch, at, input, 0, count - 1) === count - 1;
+  }
 }
 
 /** Numbers the input by walking the branch, stepping over edits and onto earlier branches where the input does. */
@@ -107,18 +119,35 @@ function align(known: Known, branch: readonly number[], input: readonly string[]
       const id = branch[at] ?? 0;
       if (!known.matches(id, print)) continue;
       const run = runLength(known, branch, at, input, index, SURE_RUN);
-      const isSmallEdit = unmatched <= 1 && at - next <= 1;
-      const reachesAnEnd = at + run === branch.length || (ids.length > unmatched && index + run === input.length);
-      if (run === SURE_RUN || known.isDistinctive(id) || (isSmallEdit && (run === 2 || reachesAnEnd))) return at;
+      const endsBranch = at + run === branch.length;
+      const hasContext = ids.length > unmatched;
+      const isSmallEdit =
+        unmatched <= 1 && at - next <= 1 && (run === 2 || endsBranch || (hasContext && index + run === input.length));
+      // The host left out a middle part, or put new messages before a last one that it adds every time.
+      const rejoinsAtEnd =
+        hasContext && endsBranch && (unmatched === 0 || (at === next && index + run === input.length));
+      if (run === SURE_RUN || known.isDistinctive(id) || isSmallEdit || rejoinsAtEnd) return at;
     }
     return -1;
+  };
+
+  const matchAfter = (id: number, index: number) =>
+    known.childrenOf(id).findLast((child) => known.matches(child, input[index] ?? ""));
+
+  /** The stored message that followed the previous one before or, if that one is a new edit, followed what it replaces. */
+  const onEarlierBranch = (index: number): number | undefined => {
+    const [earlier = parent, previous = parent] = [ids.at(-2), ids.at(-1)];
+    if (previous <= known.count) return matchAfter(previous, index);
+    if (earlier > known.count || ids.length === 0) return undefined;
+    const resumed = known.childrenOf(earlier).flatMap((replaced) => matchAfter(replaced, index) ?? []);
+    return resumed.findLast((id) => matchAfter(id, index + 1) !== undefined);
   };
 
   for (let index = 0; index < input.length; index++) {
     const print = input[index] ?? "";
     const isExpected = unmatched === 0 && known.matches(branch[next] ?? 0, print);
     const at = isExpected ? next : resume(index);
-    const found = branch[at] ?? known.childrenOf(ids.at(-1) ?? parent).findLast((id) => known.matches(id, print));
+    const found = branch[at] ?? onEarlierBranch(index);
     const id = found === undefined || isTaken[found] ? ++count : found;
     if (at >= 0) next = at + 1;
     unmatched = at >= 0 ? 0 : unmatched + 1;

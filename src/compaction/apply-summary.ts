@@ -5,7 +5,7 @@ import type { CompactionMark } from "../../core/session/log.js";
 import { decodeMessage } from "../archive/stored-message.js";
 import { printOf } from "../turn/input.js";
 import { summaryMessage } from "../turn/render.js";
-import type { TurnContext } from "../turn/turn-context.js";
+import { currentView, type TurnContext } from "../turn/turn-context.js";
 import type { Summary } from "./summarize.js";
 
 /** Puts `summary` into the draft's view in place of what `cut` takes out. */
@@ -15,6 +15,7 @@ export async function applySummary(
   summary: Summary,
 ): Promise<void> {
   const { draft, history } = turn;
+  const { tail, compaction } = currentView(turn);
   const id = draft.state.compactions.length + 1;
   turn.freshSummary = { id, text: summary.text };
   draft.write("compaction", id, { text: summary.text });
@@ -25,6 +26,7 @@ export async function applySummary(
     covers,
     frontier: summary.frontier,
     carried,
+    saw: summary.report.method === "warm" ? tail.slice(-2) : compaction?.saw,
     ...(emptyTail && { emptyTail }),
   });
 }

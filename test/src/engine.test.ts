@@ -189,6 +189,66 @@ describe("identity", () => {
     expect(turn.messages).toEqual([...history.slice(0, -1), assistant("Another answer."), user("Better.")]);
   });
 
+  const edit = (history, at) => history.with(at, { ...history[at], content: "Edited." });
+  const story = chat(11, 5);
+  const growing = (input) => Array.from({ length: 11 }, (_, turn) => input(story.slice(0, 2 * turn + 1)));
+
+  test.each([
+    [
+      "returns to an edited branch",
+      [story, edit(story, 3), [...story.slice(0, 2), user("Other.")], edit(story, 3)],
+      24,
+    ],
+    ["returns to a branch with an edit", [story, story.slice(0, 5), edit(story, 7)], 23],
+    ["keeps the first message and the last four", growing((past) => [past[0], ...past.slice(1).slice(-4)]), 21],
+    ["keeps the first message and the last three", growing((past) => [past[0], ...past.slice(1).slice(-3)]), 21],
+    ["ends every request with the same reminder", growing((past) => [...past, system("Be brief.")]), 22],
+  ])("nothing is stored twice if the host %s", async (_, inputs, count) => {
+    const { session } = await openSession();
+    for (const input of inputs) expect((await session.prepare(input)).messages).toEqual(input);
+    expect(await readAll(session)).toHaveLength(count);
+  });
+
+  test.each([0, 1, 2, 3, 4, 5])("an edit at position %i of a sliding window is one new message", async (at) => {
+    const { session } = await openSession();
+    await session.prepare(story.slice(0, 18));
+    await session.prepare(story.slice(12, 20));
+    const edited = edit(story, 14 + at);
+    expect((await session.prepare(edited.slice(14))).messages).toEqual(edited);
+    expect(await readAll(session)).toHaveLength(23);
+  });
+
+  test("a summary is recognised wherever the host puts it", async () => {
+    const { session } = await openSession();
+    const { messages } = await session.prepare([...chat(40), user("Next?")]);
+    await session.prepare([user("Today is Friday."), ...messages, assistant("Done.")]);
+    expect((await readAll(session)).slice(81)).toEqual([user("Today is Friday."), assistant("Done.")]);
+  });
+
+  test("context that the host adds to each last message costs neither the measurement nor repeats a notice", async () => {
+    const { session } = await openSession();
+    const levels = [];
+    for (let turns = 1; turns < 28; turns++) {
+      const past = chat(turns).slice(0, -1);
+      const turn = await session.prepare(past.with(-1, user(`Context ${turns}. ${past.at(-1).content}`)));
+      if (turn.compaction) break;
+      expect(turn.fill.measured).toBe(turns > 2);
+      levels.push(...(turn.notice ? [turn.notice.level] : []));
+      await session.observe({ prompt_tokens: promptTokens(turn.messages) });
+    }
+    expect(levels).toEqual([1, 2]);
+  });
+
+  test("a warm handoff that tells of an abandoned branch leaves the view", async () => {
+    const { session } = await openSession({ contextWindow: 50_000, strategy: "warm" });
+    const history = [...chat(40), user("Next?")];
+    const sections = ["Goal", "User instructions", "Current state", "Key facts", "Next step"];
+    const resend = async () => sections.map((heading) => `## ${heading}\nWe chose pier_nine.`).join("\n");
+    expect(textOfView(await session.compact(history, { resend }))).toContain("pier_nine");
+    expect(textOfView(await session.prepare(history.with(-1, user("And then?"))))).toContain("pier_nine");
+    expect(textOfView(await session.prepare([...history.slice(0, -5), user("Back.")]))).not.toContain("pier_nine");
+  });
+
   test("a host that clears old tool results adds only those", async () => {
     const { session } = await openSession({ contextWindow: 50_000 });
     const history = [user("Go."), ...toolLoop(10)];

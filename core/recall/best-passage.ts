@@ -32,6 +32,8 @@ export function bestPassage(text: string, query: Query, weights: ReadonlyMap<str
   let heaviest = 0;
 
   for (const stretch of query.stretchesOf(text)) {
+    const most = stretch.terms.reduce((sum, term) => sum + (weights.get(term) ?? 0), 0);
+    if (most <= best.weight && stretch.terms.length < query.terms.length) continue;
     const spelled = prefixMatcher<string>(query.words, Object.is);
     const counts = new Map<string, number>();
     let window: { term: string; word: number; start: number }[] = [];

@@ -3,7 +3,7 @@ import { limits } from "../limits.js";
 import { type Problem, problem, showValue } from "../problem.js";
 import { eachTerm } from "./each-term.js";
 import { FILLER } from "./searchable-text.js";
-import { type Span, sightings } from "./sightings.js";
+import { type Stretch, sightings } from "./sightings.js";
 import { isStopWord } from "./stop-words.js";
 
 /** The characters around a term that hold the rest of its sentence. */
@@ -23,7 +23,7 @@ export interface Query {
   /** What stands in double quotes, as `plain` spells it. */
   readonly phrases: readonly string[];
   /** The only stretches of a text that can match it. */
-  stretchesOf(text: string): Iterable<Span>;
+  stretchesOf(text: string): Iterable<Stretch>;
 }
 
 /** Any text within the limit is a query: there are no operators, so there are no syntax errors. */

@@ -43,8 +43,8 @@ export interface Ranking {
  * neighbours, at a discount. `postings` has one item for each term. Linear in their number.
  */
 export function rank(query: Query, postings: readonly (readonly Postings[])[], options: RankOptions): Ranking {
-  const { zeros, size, typicalLength } = layOut(postings);
-  const board = new Scoreboard(size);
+  const { zeros, size, typicalLength, textAt } = layOut(postings);
+  const board = new Scoreboard(size, textAt);
   const gains = gainTable(typicalLength);
   const weights = new Map<string, number>();
   const { roles, include } = options;
@@ -68,7 +68,7 @@ export function rank(query: Query, postings: readonly (readonly Postings[])[], o
           include !== (id < 0 ? "messages" : "summaries") &&
           (!roles || (id > 0 && roles.includes(roleIn(payload))))
         ) {
-          board.match(zero + id, sessionId, id, isFollowed);
+          board.match(zero + id, isFollowed);
         }
         if (isSpeakerIn(payload)) board.favour(zero + id);
         else if (id > 0) {
@@ -118,10 +118,24 @@ function layOut(postings: readonly (readonly Postings[])[]) {
     count += ids.length;
   }
   const zeros = new Map<string, number>();
+  const sessions: string[] = [];
+  const ends: number[] = [];
   let size = 0;
   for (const [sessionId, { first, last }] of [...spans].sort(([a], [b]) => (a < b ? -1 : 1))) {
     zeros.set(sessionId, size + REACH - first);
     size += last - first + 1 + 2 * REACH;
+    sessions.push(sessionId);
+    ends.push(size);
   }
-  return { zeros, size, typicalLength: lengths / Math.max(1, count) };
+  const textAt = (slot: number) => {
+    let [low, high] = [0, ends.length - 1];
+    while (low < high) {
+      const middle = (low + high) >> 1;
+      if (slot < (ends[middle] ?? 0)) high = middle;
+      else low = middle + 1;
+    }
+    const sessionId = sessions[low] ?? "";
+    return { sessionId, id: slot - (zeros.get(sessionId) ?? 0) };
+  };
+  return { zeros, size, textAt, typicalLength: lengths / Math.max(1, count) };
 }

@@ -19,9 +19,13 @@ export class Scoreboard {
   private readonly matches: Uint16Array;
   private readonly inOrder: Uint16Array;
   private readonly isNamed: Uint8Array;
-  private readonly candidates: { readonly slot: number; readonly sessionId: string; readonly id: number }[] = [];
+  /** The slots of the candidates. */
+  private readonly slots: number[] = [];
 
-  constructor(size: number) {
+  constructor(
+    size: number,
+    private readonly textAt: (slot: number) => Omit<Candidate, "score">,
+  ) {
     this.scores = new Float64Array(size);
     this.given = new Float32Array(size);
     this.givenBy = new Uint16Array(size);
@@ -40,10 +44,10 @@ export class Scoreboard {
   }
 
   /** The text holds a term itself, which makes it a candidate. */
-  match(slot: number, sessionId: string, id: number, isInOrder: boolean): void {
+  match(slot: number, isInOrder: boolean): void {
     const matches = (this.matches[slot] ?? 0) + 1;
     this.matches[slot] = matches;
-    if (matches === 1) this.candidates.push({ slot, sessionId, id });
+    if (matches === 1) this.slots.push(slot);
     if (matches > this.mostMatches) this.mostMatches = matches;
     if (isInOrder) this.inOrder[slot] = (this.inOrder[slot] ?? 0) + 1;
   }
@@ -55,17 +59,17 @@ export class Scoreboard {
 
   /** The best `count` of those with enough terms, and enough of them in the query's order. Ties go to the later slot. */
   best(count: number, leastMatches: number, leastInOrder: number): Candidate[] {
-    const kept: (Candidate & { readonly slot: number })[] = [];
+    const kept: { readonly slot: number; readonly score: number }[] = [];
     const trim = () => kept.sort((a, b) => b.score - a.score || b.slot - a.slot).splice(count);
     let floor = 0;
-    for (const { slot, sessionId, id } of this.candidates) {
+    for (const slot of this.slots) {
       if ((this.matches[slot] ?? 0) < leastMatches || (this.inOrder[slot] ?? 0) < leastInOrder) continue;
       const score = (this.scores[slot] ?? 0) * (this.isNamed[slot] ? NAMED_SPEAKER : 1);
-      if (score < floor || kept.push({ slot, sessionId, id, score }) < 2 * count) continue;
+      if (score < floor || kept.push({ slot, score }) < 2 * count) continue;
       trim();
       floor = kept.at(-1)?.score ?? floor;
     }
     trim();
-    return kept;
+    return kept.map(({ slot, score }) => ({ ...this.textAt(slot), score }));
   }
 }

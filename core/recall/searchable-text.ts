@@ -12,6 +12,7 @@ export function withoutRecall(message: Message, toolOf: ToolOfCall): Message {
     type: "text",
     text: " ".repeat(textOf({ ...message, parts: [part] }).length),
   });
+  if (!message.parts.some(isEcho)) return message;
   return { ...message, parts: message.parts.map((part) => (isEcho(part) ? blank(part) : part)) };
 }
 
@@ -26,9 +27,11 @@ function unescaped(part: Part): Part {
 /** A soft hyphen, which terms and phrases ignore. */
 export const FILLER = "\u00ad";
 
+const resolved = (escapes: string): string => String(JSON.parse(`"${escapes}"`)).padEnd(escapes.length, FILLER);
+
+const COMMON = new Map([...'nrt"\\/'].map((letter) => [`\\${letter}`, resolved(`\\${letter}`)]));
+
 function resolveEscapes(text: string): string {
   if (!/^\s*[[{"]/.test(text)) return text;
-  return text.replace(/(?:\\u[\da-fA-F]{4}){1,2}|\\[nrt"\\/]/g, (escapes) =>
-    String(JSON.parse(`"${escapes}"`)).padEnd(escapes.length, FILLER),
-  );
+  return text.replace(/(?:\\u[\da-fA-F]{4}){1,2}|\\[nrt"\\/]/g, (escapes) => COMMON.get(escapes) ?? resolved(escapes));
 }

@@ -6,6 +6,11 @@ export interface Span {
   readonly end: number;
 }
 
+export interface Stretch extends Span {
+  /** The terms that it may hold. */
+  readonly terms: readonly string[];
+}
+
 /** With more terms than this, looking for them costs as much as reading the whole text. */
 const MOST_TERMS = 32;
 const LETTERS_COMPARED = 8;
@@ -18,14 +23,13 @@ const FOREIGN = "[^\\0-\\x7f\\u00ad\\u2010-\\u206f\\u2190-\\u245f\\u2500-\\u27bf
  * Gives the stretches of a text, in order, that reach `margin` characters around every place where one of `terms` may
  * be. A pattern finds them many times faster than the text can be split into terms.
  */
-export function sightings(terms: readonly string[], margin: number): (text: string) => Iterable<Span> {
+export function sightings(terms: readonly string[], margin: number): (text: string) => Iterable<Stretch> {
   if (terms.length > MOST_TERMS || !terms.every((term) => /^[a-z\d.]+$/.test(term))) {
-    return (text) => [{ start: 0, end: text.length }];
+    return (text) => [{ start: 0, end: text.length, terms }];
   }
-  const spellings = terms
-    .flatMap(beginningsOf)
-    .map((letters) => Array.from(letters.slice(0, LETTERS_COMPARED), (letter) => `[${letter}]`).join(SEAM));
+  const spellings = terms.map((term) => beginningsOf(term).map(spelling).join("|"));
   const pattern = new RegExp([...spellings, FOREIGN].join("|"), "gi");
+  const patterns = spellings.map((each) => new RegExp(`${each}|${FOREIGN}`, "i"));
   const nextFrom = (text: string, from: number): number => {
     pattern.lastIndex = from;
     return pattern.exec(text)?.index ?? Infinity;
@@ -39,7 +43,11 @@ export function sightings(terms: readonly string[], margin: number): (text: stri
         end = Math.min(text.length, at + 2 * margin);
         at = nextFrom(text, at + margin);
       } while (at - margin <= end);
-      yield { start, end };
+      const stretch = text.slice(start, end);
+      yield { start, end, terms: terms.filter((_, index) => patterns[index]?.test(stretch)) };
     }
   };
 }
+
+const spelling = (letters: string): string =>
+  Array.from(letters.slice(0, LETTERS_COMPARED), (letter) => `[${letter}]`).join(SEAM);

@@ -16,7 +16,7 @@ test("every term of a name is sighted, and the empty text around it is passed ov
       const text = `${gap}${spelling}${gap}`;
       eachTerm(text, (term, start, end) => {
         const [stretch] = sightings([term], 100)(text);
-        expect([stretch.start <= start, stretch.end >= end]).toEqual([true, true]);
+        expect([stretch.start <= start, stretch.end >= end, stretch.terms]).toEqual([true, true, [term]]);
         if (/^\w+$/.test(term)) expect(stretch.end - stretch.start).toBeLessThan(500);
       });
     }),
@@ -25,8 +25,8 @@ test("every term of a name is sighted, and the empty text around it is passed ov
 });
 
 test("places that are close share a stretch", () => {
-  expect([...sightings(["port"], 10)(`port port${gap}Ports`)]).toEqual([
-    { start: 0, end: 20 },
-    { start: 499, end: 514 },
+  expect([...sightings(["port", "quay"], 10)(`port quay${gap}Ports`)]).toEqual([
+    { start: 0, end: 20, terms: ["port", "quay"] },
+    { start: 499, end: 514, terms: ["port"] },
   ]);
 });

@@ -17,7 +17,7 @@ const variableFor = (key: string): string =>
 const OWN: Aliases = [...nodes].filter(([, node]) => isSetting(node)).map(([key]) => [variableFor(key), key]);
 
 /** These belong to the command line and the build. */
-const NOT_SETTINGS = ["TIDEMARK_DB", "TIDEMARK_CONFIG", "TIDEMARK_NO_TYPES"];
+const NOT_SETTINGS = ["TIDEMARK_DB", "TIDEMARK_CONFIG"];
 
 /** The variables of hermes-lcm that mean the same here. */
 export const LCM_ALIASES: Aliases = [

@@ -65,6 +65,7 @@ export function sessionContext(runtime: Runtime, id: string, options?: SessionOp
     throw new TidemarkError("INVALID_OPTION", `session id: expected ${name.name}, got ${showValue(id)}.`);
   const { owner, ...labels } = checkOptions({ owner: label, platform: label, title: label, parent: label }, options);
   const key = { owner: owner ?? runtime.settings.owner ?? "", id };
+  if (labels.title) labels.title = String(runtime.privacy.redact(labels.title));
   const access = runtime.privacy.accessOf(id, labels.platform);
   const own = access === "write" ? runtime : runtime.restricted(access);
   return { runtime: own, key, labels, archive: new Archive(own, key) };

@@ -10,6 +10,7 @@ import { recordMessages } from "../turn/admit.js";
 import { inDraft } from "../turn/draft.js";
 import { runTurn } from "../turn/run-turn.js";
 import { observedUsage } from "./observed-usage.js";
+import { nameOf } from "./session-cache.js";
 import type { SessionContext } from "./session-context.js";
 
 export function createSession(context: SessionContext): Session {
@@ -40,7 +41,8 @@ export function createSession(context: SessionContext): Session {
 
     async observe(usage) {
       const counts = observedUsage(usage);
-      if (!counts) return;
+      // Usage from before a compaction is discarded anyway, and waiting for the turn from inside its `resend` would never end.
+      if (!counts || runtime.resending.has(nameOf(key))) return;
       await inDraft(context, async (draft) => {
         const view = draft.state.lastView;
         if (!view) return;

@@ -6,6 +6,7 @@ import { TidemarkError } from "../../adapters/tidemark-error.js";
 import { type CountTokens, estimateTokens } from "../../core/fill/estimate-tokens.js";
 import type { EngineEvent } from "../../core/ports/session.js";
 import type { Connection } from "../../core/ports/store.js";
+import { showValue } from "../../core/problem.js";
 import { Meaning } from "../recall/meaning/meaning.js";
 import { Formats } from "./formats.js";
 import { overlay } from "./overlay.js";
@@ -22,6 +23,8 @@ export interface Runtime {
   readonly queues: Queues;
   readonly privacy: Privacy;
   readonly countTokens: CountTokens;
+  /** The sessions, by name, whose turn is waiting for the host's `resend`. */
+  readonly resending: Set<string>;
   /** Only with an embedder. */
   readonly meaning: Meaning | undefined;
   /** Whether what its sessions write reaches the archive, and may leave the process in other ways, such as checkpoints. */
@@ -64,7 +67,8 @@ export async function openRuntime(options: EngineOptions): Promise<Runtime> {
     },
     formats: new Formats(),
     sessions: new SessionCache(store),
-    countTokens: settings.countTokens ?? estimateTokens,
+    countTokens: settings.countTokens ? checkedCounter(settings.countTokens) : estimateTokens,
+    resending: new Set(),
     now: () => Math.floor(Number(settings.now?.() ?? Date.now())),
     emit(event) {
       // A listener's fault, thrown or rejected, must not fail a turn that is already stored.
@@ -81,6 +85,17 @@ export async function openRuntime(options: EngineOptions): Promise<Runtime> {
   const meaning = settings.embedder && settings.archive ? new Meaning(runtime, settings.embedder) : undefined;
   return runtime;
 }
+
+const checkedCounter =
+  (count: CountTokens): CountTokens =>
+  (text) => {
+    const tokens: unknown = count(text);
+    if (typeof tokens === "number" && Number.isFinite(tokens) && tokens >= 0) return Math.ceil(tokens);
+    throw new TidemarkError(
+      "INVALID_OPTION",
+      `countTokens: expected it to return a number, at once, but it returned ${showValue(tokens)}.`,
+    );
+  };
 
 /** The options with their defaults, or an error that lists all that is wrong with them. */
 export function checkOptions<Of extends Schema>(shape: Of, options: unknown): Resolved<Of> {

@@ -1,7 +1,9 @@
+import type { Resend } from "../../core/ports/models.js";
 import type { CompactOptions, EngineEvent, Turn } from "../../core/ports/session.js";
 import type { ViewMark } from "../../core/session/log.js";
 import { makeRoom } from "../compaction/make-room.js";
-import { throwIfAborted } from "../engine/abort.js";
+import { throwIfAborted, untilAborted } from "../engine/abort.js";
+import { nameOf } from "../engine/session-cache.js";
 import type { SessionContext } from "../engine/session-context.js";
 import { giveNotice } from "../notices/give-notice.js";
 import { admit } from "./admit.js";
@@ -20,7 +22,8 @@ export async function runTurn<HostMessage>(
   isForced: boolean,
 ): Promise<Turn<HostMessage>> {
   const { runtime } = context;
-  const options = checkTurnOptions(given);
+  const checked = checkTurnOptions(given);
+  const options = { ...checked, resend: checked.resend && marking(context, checked.resend) };
   throwIfAborted(options.signal);
   const envelope = envelopeOf(runtime, options);
   const input = readInput(context, messages, runtime.formats.get(options.format));
@@ -43,6 +46,18 @@ export async function runTurn<HostMessage>(
   );
   announce(context, result);
   return result;
+}
+
+/** Marks the session while `resend` runs, since a host may reuse the function that sends a request and observes its usage. */
+function marking({ runtime, key }: SessionContext, resend: Resend<unknown>): Resend<unknown> {
+  return async (messages, signal) => {
+    runtime.resending.add(nameOf(key));
+    try {
+      return await untilAborted(Promise.resolve(resend(messages, signal)), signal);
+    } finally {
+      runtime.resending.delete(nameOf(key));
+    }
+  };
 }
 
 /** Logs the view that is about to be issued, unless it is the last one again. */

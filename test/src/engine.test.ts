@@ -282,6 +282,13 @@ describe("concurrency", () => {
     expect(await readAll(sessions[0])).toEqual(history);
   });
 
+  test("a resend may observe its own usage", async () => {
+    const { session } = await openSession({ contextWindow: 50_000, strategy: "warm" });
+    const resend = () => session.observe({ prompt_tokens: 2_000 }).then(() => "Not a handoff.");
+    const { compaction } = await session.compact(chat(40), { resend });
+    expect(compaction.fallbacks).toMatchObject([{ code: "NO_HEADINGS" }]);
+  });
+
   test("close waits for a turn under way, then refuses more", async () => {
     const store = lastingStore();
     const { engine, session } = await openSession({ store });
@@ -337,6 +344,9 @@ describe("bad input", () => {
     await expect(session.prepare([], { maxOutputTokens: 4_000 })).rejects.toThrow("maxOutputTokens");
     await expect(session.observe({ id: "reply", choices: [] })).rejects.toMatchObject({ code: "INVALID_USAGE" });
     await expect((await createEngine()).session("chat").prepare([])).rejects.toThrow("contextWindow is missing");
+    await session.observe({ inputTokens: undefined, inputTokenDetails: { cacheReadTokens: undefined } });
+    const miscounting = await openSession({ countTokens: (text) => text.split(" ") });
+    await expect(miscounting.session.prepare([user("Hi.")])).rejects.toThrow('it returned ["Hi."]');
     await expect(engine.delete({ id: undefined, owner: "ann" })).rejects.toThrow("pass { id }");
   });
 });

@@ -30,7 +30,7 @@ describe("redaction", () => {
 
   test("keeps secrets out of the database, the journal and the index, but not out of the view", async () => {
     const { store, bytes } = storeInFolder();
-    const { engine, session } = await openSession({ store, redact: SECRET_KINDS });
+    const { engine, session } = await openSession({ store, redact: SECRET_KINDS }, { title: history[0].content });
     expect((await session.prepare(history.slice(0, 3))).messages).toEqual(history.slice(0, 3));
     const turn = await session.prepare(history);
     expect(turn.compaction).toBeDefined();

@@ -4,6 +4,7 @@ import { compact } from "./compact.js";
 import { copy } from "./copy.js";
 import { deleteCommand } from "./delete.js";
 import { doctor } from "./doctor.js";
+import { embed } from "./embed.js";
 import { exportCommand } from "./export.js";
 import { hermes } from "./hermes.js";
 import { importCommand } from "./import.js";
@@ -32,6 +33,7 @@ export const commands: readonly Command[] = [
   inspect,
   doctor,
   checkpoints,
+  embed,
   copy,
   mcp,
   hermes,

@@ -76,7 +76,6 @@ describe("sources", () => {
       TIDEMARK_COMPACTION_MODEL_THRESHOLDS: '{"mini":0.6}',
       TIDEMARK_DB: "chats.db",
       TIDEMARK_CONFIG: "x.yaml",
-      TIDEMARK_NO_TYPES: "1",
     };
     expect(load("", env)).toEqual({
       archive: false,

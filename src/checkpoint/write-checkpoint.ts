@@ -1,6 +1,5 @@
 import { checkpointComplaints } from "../../adapters/config/schema/checkpoint.js";
 import { messageOf, TidemarkError } from "../../adapters/tidemark-error.js";
-import { checkpointLines } from "../../core/checkpoint/progress.js";
 import type { Cut } from "../../core/compaction/plan-cut.js";
 import { maskSecrets } from "../../core/secrets.js";
 import { throwIfAborted } from "../engine/abort.js";
@@ -9,9 +8,7 @@ import type { Runtime } from "../engine/runtime.js";
 import { nameOf } from "../engine/session-cache.js";
 import { withinTime } from "../engine/within-time.js";
 import type { TurnContext } from "../turn/turn-context.js";
-import { Chain } from "./chain.js";
-import { ChainWriter, type Exclusively } from "./chain-writer.js";
-import { SinkCalls } from "./sink-calls.js";
+import type { Exclusively } from "./chain-writer.js";
 
 const FAILED = "CHECKPOINT_FAILED";
 
@@ -34,6 +31,7 @@ export async function writeCheckpoint({ draft, options, warnings }: TurnContext,
   const queues = rootQueues.get(runtime) ?? new Queues();
   rootQueues.set(runtime, queues);
   try {
+    const { Chain, ChainWriter, checkpointLines, SinkCalls } = await import("./on-demand.js");
     return await withinTime(["checkpoint.timeoutMs", timeoutMs], options.signal, async (signal) => {
       const chain = await Chain.open(runtime.store, key, draft.labels.parent, sink, settings);
       const exclusively: Exclusively = (work) => queues.run(nameOf(chain.root), work, signal);

@@ -1,13 +1,12 @@
 import * as E from "fp-ts/Either";
 import { LRUCache } from "lru-cache";
+import { messageOf } from "../../adapters/tidemark-error.js";
 import { afterFailure, type Breaker, closedBreaker, pauseLeft } from "../../core/compaction/breaker.js";
 import type { Compaction, Fallback } from "../../core/ports/compaction.js";
 import { type Problem, problem } from "../../core/problem.js";
 import type { Runtime } from "../engine/runtime.js";
 import type { TurnContext } from "../turn/turn-context.js";
-import { auxiliaryRungs } from "./auxiliary-rungs.js";
 import type { Answer, Job, Rung } from "./rung.js";
-import { warmRung } from "./warm-rung.js";
 
 export type Report = Omit<Compaction, "tokensBefore" | "tokensAfter">;
 
@@ -24,7 +23,7 @@ export async function descendLadder(job: Job): Promise<Pick<Answer, "growth"> & 
     report: { ...name, ...figures, ...(fallbacks.length > 0 && { fallbacks }) },
   });
 
-  for (const rung of rungsFor(job)) {
+  for (const rung of await rungsFor(job)) {
     const answer = await tryRung(turn, rung, ({ code, message }) => {
       fallbacks.push({ ...rung.name, code, message });
       turn.warnings.push({ code: "SUMMARY_FALLBACK", message: `No summary from ${labelOf(rung)}: ${message}.` });
@@ -34,14 +33,17 @@ export async function descendLadder(job: Job): Promise<Pick<Answer, "growth"> & 
   return finish({ method: "brief" }, { growth: job.growth });
 }
 
-function rungsFor(job: Job): Rung[] {
-  const { strategy, summarizers } = job.turn.draft.context.runtime.settings;
+/** The code that asks models is loaded only for a strategy that does. */
+async function rungsFor(job: Job): Promise<Rung[]> {
+  const { strategy } = job.turn.draft.context.runtime.settings;
   if (strategy === "brief") return [];
-  if (strategy === "warm") return [warmRung(job), ...auxiliaryRungs(job)];
-  const missing = problem("NOT_CONFIGURED", 'the strategy is "auxiliary", but `summarizers` is empty');
-  return summarizers.length > 0
-    ? auxiliaryRungs(job)
-    : [{ name: { method: "auxiliary" }, plan: async () => E.left(missing) }];
+  return import("./model-rungs.js").then(
+    ({ modelRungs }) => modelRungs(job),
+    (error) => {
+      const unloaded = problem("REQUEST_FAILED", `its code could not be loaded: ${messageOf(error)}`);
+      return [{ name: { method: strategy }, plan: async () => E.left(unloaded) }];
+    },
+  );
 }
 
 async function tryRung(turn: TurnContext, rung: Rung, note: (why: Problem) => void): Promise<Answer | undefined> {

@@ -7,6 +7,7 @@ import { canonicalJson, hashText } from "../../core/transcript/fingerprint.js";
 import { partsOf, textOf } from "../../core/transcript/message.js";
 import type { Archive } from "../archive/archive.js";
 import { type StoredMessage, storedMessage } from "../archive/stored-message.js";
+import { PLACEHOLDER } from "../engine/privacy.js";
 import type { Runtime } from "../engine/runtime.js";
 import { storable } from "../turn/input.js";
 
@@ -128,4 +129,4 @@ const printOf = ({ format, data }: StoredMessage): string =>
 const mayBePlaceholder = (message: StoredMessage): boolean =>
   textOf(message)
     .split("\n")
-    .every((line) => line === "[ignored]" || line.endsWith("({})"));
+    .every((line) => line === PLACEHOLDER || line.endsWith("({})"));

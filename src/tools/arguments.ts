@@ -2,10 +2,10 @@ import { TidemarkError } from "../../adapters/tidemark-error.js";
 import { limits } from "../../core/limits.js";
 import type { InputSchema } from "../../core/ports/recall.js";
 import { showValue } from "../../core/problem.js";
-import { parseTime } from "../../core/recall/parse-time.js";
 import { parseReference, type Reference } from "../../core/recall/reference.js";
 import { type Fields, isFields, parseJson } from "../../core/transcript/json.js";
 import type { Role } from "../../core/transcript/message.js";
+import { type Clock, readTime } from "../recall/time/read-time.js";
 
 const MOST_ITEMS = 256;
 
@@ -15,8 +15,8 @@ export interface Kind<Value> {
   readonly schema: object;
   /** Fits "expected …". */
   readonly expected: string;
-  /** Undefined if `given` cannot be understood. `now` is in Unix milliseconds. */
-  read(given: unknown, now: number): Value | undefined;
+  /** Undefined if `given` cannot be understood. */
+  read(given: unknown, clock: Clock): Value | undefined;
 }
 
 export interface Argument<Value> {
@@ -67,8 +67,8 @@ export const text: Kind<string> = {
 export const number = (least: number, most: number): Kind<number> => ({
   schema: { type: "number" },
   expected: `a number of at least ${least}`,
-  read(given, now) {
-    const value = Number(text.read(given, now));
+  read(given, clock) {
+    const value = Number(text.read(given, clock));
     return value >= least ? Math.min(value, most) : undefined;
   },
 });
@@ -76,8 +76,8 @@ export const number = (least: number, most: number): Kind<number> => ({
 export const integer = (least: number, most = Number.MAX_SAFE_INTEGER): Kind<number> => ({
   schema: { type: "integer" },
   expected: `a whole number of at least ${least}`,
-  read(given, now) {
-    const value = number(least, most).read(given, now);
+  read(given, clock) {
+    const value = number(least, most).read(given, clock);
     return Number.isInteger(value) ? value : undefined;
   },
 });
@@ -89,14 +89,15 @@ export const choice = <const Value extends string>(
 ): Kind<Value> => ({
   schema: { type: "string", enum: listed },
   expected: `one of ${listed.map((value) => `"${value}"`).join(", ")}`,
-  read: (given, now) => [...listed, ...alsoRead].find((value) => value === text.read(given, now)?.trim().toLowerCase()),
+  read: (given, clock) =>
+    [...listed, ...alsoRead].find((value) => value === text.read(given, clock)?.trim().toLowerCase()),
 });
 
 export const flag: Kind<boolean> = {
   schema: { type: "boolean" },
   expected: "true or false",
-  read(given, now) {
-    const word = typeof given === "boolean" ? String(given) : choice(["true", "false", "1", "0"]).read(given, now);
+  read(given, clock) {
+    const word = typeof given === "boolean" ? String(given) : choice(["true", "false", "1", "0"]).read(given, clock);
     return word === undefined ? undefined : word === "true" || word === "1";
   },
 };
@@ -107,11 +108,11 @@ export const role: Kind<Role> = choice(["user", "assistant", "tool", "system"]);
 export const list = <Value>(item: Kind<Value>, most = MOST_ITEMS): Kind<readonly Value[]> => ({
   schema: { type: "array", items: item.schema },
   expected: `a list of at most ${most} items, each ${item.expected}`,
-  read(given, now) {
+  read(given, clock) {
     const parsed =
       typeof given === "string" ? (parseJson(given) ?? given.split(",").map((part) => part.trim())) : given;
     const items: readonly unknown[] = Array.isArray(parsed) ? parsed : [parsed];
-    const values = items.slice(0, most).flatMap((each) => item.read(each, now) ?? []);
+    const values = items.slice(0, most).flatMap((each) => item.read(each, clock) ?? []);
     return values.length === items.length ? values : undefined;
   },
 });
@@ -120,17 +121,17 @@ export const list = <Value>(item: Kind<Value>, most = MOST_ITEMS): Kind<readonly
 export const record = <Of extends Shape>(shape: Of): Kind<Decoded<Of>> => ({
   schema: schemaOf(shape),
   expected: `an object with ${Object.keys(schemaOf(shape).properties).join(", ")}`,
-  read(given, now) {
+  read(given, clock) {
     const fields = typeof given === "string" ? parseJson(given) : given;
-    return isFields(fields) ? decodeArguments(shape, givenArguments(fields), now) : undefined;
+    return isFields(fields) ? decodeArguments(shape, givenArguments(fields), clock) : undefined;
   },
 });
 
 export const messageReference: Kind<Reference> = {
   schema: { type: "string" },
   expected: 'a message number such as "#17", or "chat-42#17" for another session',
-  read(given, now) {
-    const reference = parseReference(text.read(given, now));
+  read(given, clock) {
+    const reference = parseReference(text.read(given, clock));
     return reference?.id ? reference : undefined;
   },
 };
@@ -145,7 +146,7 @@ export const nodeReference: Kind<Reference> = {
 export const time = (edge: "start" | "end"): Kind<number> => ({
   schema: { type: "string" },
   expected: 'a time such as "2025-03-01", "2025-03-01T09:30:00+01:00", Unix seconds, or an age such as "24h" or "7d"',
-  read: (given, now) => parseTime(text.read(given, now), now, edge),
+  read: (given, clock) => readTime(text.read(given, clock), clock, edge),
 });
 
 export function schemaOf(shape: Shape): InputSchema {
@@ -157,6 +158,9 @@ export function schemaOf(shape: Shape): InputSchema {
   ]);
   return { type: "object", properties: Object.fromEntries(properties), ...(names.length > 0 && { required: names }) };
 }
+
+/** What a shape without required arguments decodes to when none is given. */
+export const defaultsOf = <Of extends Shape>(shape: Of): Decoded<Of> => decodeArguments(shape, {}, { now: 0 });
 
 /** An error that becomes the tool's reply. */
 export const refusal = (message: string): TidemarkError => new TidemarkError("INVALID_OPTION", message);
@@ -176,10 +180,10 @@ const isBlank = (value: unknown): boolean =>
       : (value ?? null) === null;
 
 /** The arguments' values, or a refusal that lists all that is wrong with them. */
-export function decodeArguments<Of extends Shape>(shape: Of, given: Fields, now: number): Decoded<Of> {
+export function decodeArguments<Of extends Shape>(shape: Of, given: Fields, clock: Clock): Decoded<Of> {
   const complaints: string[] = [];
   const entries = Object.entries(shape).map(([name, { kind, isRequired, fallback }]) => {
-    const value = given[name] === undefined ? undefined : kind.read(given[name], now);
+    const value = given[name] === undefined ? undefined : kind.read(given[name], clock);
     // 0 is another way to leave an argument empty, where it is not a value.
     const isAbsent = given[name] === undefined || (given[name] === 0 && value === undefined);
     if (isAbsent && isRequired) complaints.push(`${name} is required: pass ${kind.expected}.`);

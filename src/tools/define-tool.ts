@@ -3,6 +3,7 @@ import type { Tool } from "../../core/ports/recall.js";
 import { showValue } from "../../core/problem.js";
 import type { Fields } from "../../core/transcript/json.js";
 import type { SessionContext } from "../engine/session-context.js";
+import { clockFor } from "../recall/time/read-time.js";
 import { type Decoded, decodeArguments, givenArguments, type Shape, schemaOf } from "./arguments.js";
 
 /** Sent as JSON, so that archived text stays visibly data. */
@@ -32,7 +33,8 @@ export const defineTool =
       try {
         const given = givenArguments(args);
         warning = unknownArguments(shape, given);
-        const { next, ...reply } = await run(context, decodeArguments(shape, given, context.runtime.now()));
+        const clock = await clockFor(context.runtime, Object.values(given));
+        const { next, ...reply } = await run(context, decodeArguments(shape, given, clock));
         const known = Object.entries(given).filter(([key]) => Object.hasOwn(shape, key));
         return JSON.stringify({ warning, ...reply, next: next && { ...Object.fromEntries(known), ...next } });
       } catch (error) {

@@ -22,7 +22,7 @@ import { transcriptPage } from "./transcript-page.js";
 const cursor: Kind<number> = {
   ...messageReference,
   schema: { type: "integer" },
-  read: (given, now) => parseReference(text.read(given, now))?.id,
+  read: (given, clock) => parseReference(text.read(given, clock))?.id,
 };
 
 export const lcmLoadSession = defineTool({

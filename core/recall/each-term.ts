@@ -1,4 +1,5 @@
 import { sliceText } from "../transcript/slice-text.js";
+import { ShortWords } from "./short-words.js";
 import { LONGEST_TERM, stem } from "./stem.js";
 
 /**
@@ -24,8 +25,9 @@ const UNSPACED =
 const LONGEST_NAME = 2 * LONGEST_TERM;
 const REMEMBERED = 1 << 16;
 
-// Both only save work: no result depends on what they hold.
+// These only save work: no result depends on what they hold.
 const kinds = new Uint8Array(0x20000);
+const shortWords = new ShortWords(REMEMBERED);
 const remembered = new Array<Name | undefined>(REMEMBERED).fill(undefined);
 
 /** Splits a text into terms, in one pass. Indexing, queries and snippets all go through here. */
@@ -78,7 +80,14 @@ function readName(text: string, start: number, visit: Visit): number {
     const dataEnd = endOfBase64(text, start);
     if (dataEnd > start) return dataEnd;
   }
-  const { terms, words } = nameAt(text, start, end, hash >>> 16);
+  const slot = hash >>> 16;
+  const term = shortWords.termOf(slot, text, start, end);
+  if (term !== undefined) {
+    visit(term, start, end, false);
+    return end;
+  }
+  const { spelling, terms, words } = nameAt(text, start, end, slot);
+  if (words === 1 && terms.length === 1) shortWords.remember(slot, spelling, terms[0] ?? "");
   for (let index = 0; index < terms.length; index++) visit(terms[index] ?? "", start, end, index >= words);
   return end;
 }

@@ -6,6 +6,10 @@ const partChars = 500_000;
 /** Starts each part but the first, because drivers drop a BOM at the start of a value. */
 const continued = "+";
 
+// sql.js would encode the text itself, several times as slowly.
+const insert = "INSERT INTO tidemark_rows VALUES (?, ?, ?, ?, CAST(? AS TEXT))";
+const utf8 = new TextEncoder();
+
 /** Writes rows in place of any with the same kind and id. */
 export function writeRows(driver: Driver, session: number, rows: readonly Row[]): void {
   for (const { kind, first, bodies } of runsOf(rows)) {
@@ -13,7 +17,7 @@ export function writeRows(driver: Driver, session: number, rows: readonly Row[])
     driver.query(clear, session, kind, first, first + bodies.length - 1);
     for (const [at, body] of bodies.entries()) {
       for (const [part, text] of split(body).entries()) {
-        driver.query("INSERT INTO tidemark_rows VALUES (?, ?, ?, ?, ?)", session, kind, first + at, part, text);
+        driver.query(insert, session, kind, first + at, part, utf8.encode(text));
       }
     }
   }

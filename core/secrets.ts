@@ -6,10 +6,11 @@ export type SecretKind = (typeof SECRET_KINDS)[number];
 
 // Each pattern's first group is kept and the rest of its match is the secret. All run in linear time: each starts at a
 // fixed word, and each open-ended run either ends the match or is bounded. Quotes may be escaped, as in JSON arguments.
+// A run is spelt x{8}x*, because x{8,} keeps a place on the engine's stack for each character, and overflows it.
 
 const ASSIGN = String.raw`\\{0,3}["']?[ \t]{0,4}(?::=|=>|[:=])[ \t]{0,4}`;
 const NOT_A_SECRET = String.raw`(?!\[REDACTED|\$[{(]|\$[A-Z_]+\b(?![^\s"'\\])|<\w+>|process\.env|os\.environ|(?:string|str|null|none|true|false|undefined)\b(?![^\s,;)\]}|]))`;
-const KEY = String.raw`(?=[\w+/=.-]{0,40}\d|[\w+/=-]{24})[\w+/=.-]{8,}`;
+const KEY = String.raw`(?=[\w+/=.-]{0,40}\d|[\w+/=-]{24})[\w+/=.-]{8}[\w+/=.-]*`;
 const PASSWORD_NAME = "(?:password|passwd|passphrase|passwort|[_-]pwd|_pass)";
 const KEY_NAME =
   "(?:api[_-]?key|access[_-]?key|secret[_-]?key|[_-]secret|\\bsecret|(?:access|auth|api|refresh|bot|session)[_-]?token|_token)";
@@ -27,12 +28,12 @@ const PATTERNS: Readonly<Record<SecretKind, readonly RegExp[]>> = {
     /()-----BEGIN [A-Z ]{0,24}PRIVATE KEY[A-Z ]{0,8}-----(?:[\w+/=\s:,]|\\{1,3}[nr/]|-(?!-)){0,20000}(?:-----END [A-Z ]{0,40}-----)?/g,
   ],
   api_key: [
-    /(^|[^\w-]|\\n)(?:sk-(?=[\w-]{0,80}[\dA-Z])[\w-]{16,}|[sr]k_(?:live|test)_\w{12,}|gh[pousr]_\w{20,}|github_pat_\w{20,}|glpat-[\w-]{16,}|xox[abeprs]-[\w-]{10,}|(?:AKIA|ASIA)[A-Z\d]{16}\b|AIza[\w-]{30,}|(?:hf|npm|gsk)_[A-Za-z\d]{30,})/g,
+    /(^|[^\w-]|\\n)(?:sk-(?=[\w-]{0,80}[\dA-Z])[\w-]{16}[\w-]*|[sr]k_(?:live|test)_\w{12}\w*|gh[pousr]_\w{20}\w*|github_pat_\w{20}\w*|glpat-[\w-]{16}[\w-]*|xox[abeprs]-[\w-]{10}[\w-]*|(?:AKIA|ASIA)[A-Z\d]{16}\b|AIza[\w-]{30}[\w-]*|(?:hf|npm|gsk)_[A-Za-z\d]{30}[A-Za-z\d]*)/g,
     new RegExp(String.raw`(${KEY_NAME}${ASSIGN}\\{0,3}["']?)${NOT_A_SECRET}${KEY}`, "gi"),
     flagged("api-?key|access-key|secret-key|secret|token", `(?!-)${KEY}`),
   ],
   bearer_token: [
-    /(\bBearer[ \t]{1,4}|\bAuthorization\\?["']?:[ \t]?\\?["']?(?:Basic|Token)[ \t]{1,4})(?=[\w.~+/-]{0,40}\d|[\w.~+/-]{20})[\w.~+/=-]{8,}/gi,
+    /(\bBearer[ \t]{1,4}|\bAuthorization\\?["']?:[ \t]?\\?["']?(?:Basic|Token)[ \t]{1,4})(?=[\w.~+/-]{0,40}\d|[\w.~+/-]{20})[\w.~+/=-]{8}[\w.~+/=-]*/gi,
     /(^|[^\w-]|\\n)eyJ[\w-]{8,4000}\.eyJ[\w-]{8,8000}\.[\w-]*/g,
   ],
   password_assignment: [

@@ -71,3 +71,7 @@ test("masking is idempotent, and JSON stays JSON", () => {
     { numRuns: 2_000 },
   );
 });
+
+test.each(["sk-1", "ghp_", "api_key=1", "--token ", "Bearer "])("masks a run of 10 MB after %j", (start) => {
+  expect(maskSecrets(start + "a".repeat(10_000_000)).length).toBeLessThan(40);
+});

@@ -10,12 +10,15 @@ export const NAMES_CAP = 8;
 /** The dash, the reference and the line break. */
 export const LINE_TOKENS = 5;
 
+/** A line that is put together from more passages of a message than this no longer reads as what was said. */
+const MOST_PASSAGES = { user: 3, assistant: 2, tool: Infinity };
+
 export interface Choice {
   readonly entry: Entry;
   readonly tokens: number;
   /** What it added per token when it was chosen. */
   readonly score: number;
-  readonly reason: "first request" | "focus" | "content" | "names";
+  readonly reason: "first request" | "last exchange" | "focus" | "content" | "names";
 }
 
 /** What has been chosen so far, and so what one more entry would add and cost. */
@@ -23,6 +26,10 @@ export class Basket {
   readonly choices: Choice[] = [];
   tokens = 0;
   private readonly lines = new Set<string>();
+  /** The positions of the sentences on each line. */
+  private readonly parts = new Map<string, number[]>();
+  /** The messages that located names refer to. */
+  private readonly sources = new Set<number>();
   private readonly words = new Set<string>();
 
   constructor(
@@ -52,14 +59,22 @@ export class Basket {
     this.filesTokens = Infinity;
   }
 
-  /** Infinite once it would need a line too many, or files have had their share. */
+  /** Infinite once it would need a line or a passage too many, or files have had their share. */
   cost({ entry, place: { section, line, lead }, tokens }: Candidate): number {
     if (section === "files" && this.filesTokens <= 0) return Infinity;
-    if (this.lines.has(line)) return tokens + 1;
+    if (this.lines.has(line) && entry.kind === "located")
+      return tokens + (this.sources.has(entry.id) ? 1 : LINE_TOKENS);
+    if (this.lines.has(line)) return this.isScrap(entry, line) ? Infinity : tokens + 1;
     const isFirst = !this.lines.has(section);
     if (this.lines.size + (isFirst ? 2 : 1) > this.maxLines) return Infinity;
     const heading = isFirst ? estimateTokens(this.layout.heading(section)) + 1 : 0;
     return tokens + estimateTokens(lead) + (isFile(entry) ? 1 : LINE_TOKENS) + heading;
+  }
+
+  private isScrap({ kind, by, part }: Entry, line: string): boolean {
+    if (kind !== "turn" || part === undefined) return false;
+    const parts = [...(this.parts.get(line) ?? []), part];
+    return parts.filter((at) => !parts.includes(at - 1)).length > MOST_PASSAGES[by];
   }
 
   add(candidate: Candidate, score: number, reason: Choice["reason"]): void {
@@ -69,6 +84,8 @@ export class Basket {
     this.tokens += tokens;
     if (place.section === "files") this.filesTokens -= tokens;
     this.lines.add(place.line).add(place.section);
+    if (entry.part !== undefined) this.parts.set(place.line, [...(this.parts.get(place.line) ?? []), entry.part]);
+    if (entry.kind === "located") this.sources.add(entry.id);
     for (const name of names) this.uncovered.delete(name);
     for (const word of candidate.words) this.words.add(word);
   }

@@ -1,5 +1,5 @@
 import { estimateTokens } from "../fill/estimate-tokens.js";
-import { type Digest, type Entry, freshness, isFile, type Kind } from "./digest.js";
+import { type Digest, type Entry, freshness, isFile, isSaid, type Kind, lastExchange } from "./digest.js";
 import type { Layout, Place } from "./format.js";
 import { namesOf, wordsOf } from "./terms.js";
 import { shorten } from "./text.js";
@@ -8,18 +8,18 @@ import { shorten } from "./text.js";
 const AGEING: Readonly<Record<Kind, { floor: number; halfLife: number }>> = {
   rule: { floor: 1, halfLife: 1 },
   fact: { floor: 0.8, halfLife: 100 },
-  open: { floor: 0.7, halfLife: 100 },
+  open: { floor: 0.5, halfLife: 100 },
   turn: { floor: 0.3, halfLife: 60 },
   done: { floor: 0.3, halfLife: 60 },
   changed: { floor: 0.4, halfLife: 100 },
-  declared: { floor: 0.4, halfLife: 60 },
+  located: { floor: 0.4, halfLife: 60 },
   read: { floor: 0.2, halfLife: 60 },
   command: { floor: 0.3, halfLife: 30 },
   error: { floor: 0, halfLife: 40 },
 };
 const FOCUS_BONUS = 200;
-/** The latest request and the latest reply say where the work stands. */
-const LATEST_BOOST = 2;
+/** The last exchange says where the work stands. */
+const LAST_BOOST = 2;
 
 /** An entry with what the selection needs to know of it. Most are never looked at, so the dear parts wait until asked for. */
 export class Candidate {
@@ -45,7 +45,7 @@ export class Candidate {
 
   /** A quick guess at its cost that errs on the low side. */
   get leastTokens(): number {
-    return isFile(this.entry) || this.entry.kind === "declared" ? 4 : 2 + this.entry.text.length / 5;
+    return isFile(this.entry) || this.entry.kind === "located" ? 4 : 2 + this.entry.text.length / 5;
   }
 
   get names(): readonly string[] {
@@ -64,17 +64,16 @@ export class Candidate {
   }
 }
 
-export function candidatesOf({ entries, last }: Digest, layout: Layout, focus = ""): Candidate[] {
+export function candidatesOf(digest: Digest, layout: Layout, focus = ""): Candidate[] {
+  const { entries, last } = digest;
+  const { request, reply } = lastExchange(digest);
   const focusWords = wordsOf(focus);
-  const latest = (["user", "assistant"] as const).map(
-    (speaker) => entries.findLast(({ by, part }) => by === speaker && part !== undefined)?.id,
-  );
   return entries.map((entry) => {
     const { floor, halfLife } = AGEING[entry.kind];
     const fresh = freshness(last - entry.id, halfLife);
     // An error that nobody has come back to for long was most likely got round.
     const aged = entry.weight * (floor + (1 - floor) * (entry.kind === "error" ? fresh * fresh : fresh));
-    const boost = entry.by !== "tool" && latest.includes(entry.id) ? LATEST_BOOST : 1;
+    const boost = isSaid(entry) && (entry.id === request || entry.id === reply) ? LAST_BOOST : 1;
     const inFocus = focusWords.length > 0 ? shareIn(entry.text.toLowerCase(), focusWords) : 0;
     return new Candidate(entry, aged * boost + FOCUS_BONUS * inFocus, inFocus > 0, layout);
   });

@@ -8,9 +8,18 @@ export const RULE = cue(
 );
 
 export const DECISION = cue(
-  "decided?|decision|agreed|chose|settled on|go(?:ing)? with|opted|root cause (?:is|was)|entschieden|beschlossen|entscheidung|ursache",
-  "^(?:correction|korrektur)\\b|^更正|^訂正|[决決]定|[采採]用|根本原因|決め|にしま[すし]",
+  "decided?|decision|agreed|chose|settled on|go(?:ing)? with|opted|we(?: will not| won't)|cause (?:is|was)|caused by|entschieden|beschlossen|entscheidung|ursache",
+  "[决決]定|[采採]用|根本原因|原因[是はが]|決め|にしま[すし]",
 );
+
+/** The assistant has found out why something happens. */
+export const FINDING = cue(
+  "the (?:\\w+ )?(?:problem|issue|bug|reason|fault) (?:is|was)|because|turns out|liegt (?:an|am|daran)|weil",
+  "因[为為]|[问問][题題](?:是|在)|問題は|ため[でに]",
+);
+
+/** A sentence that calls itself a correction. */
+export const ERRATUM = /^(?:correction\b|korrektur\b|更正|訂正)/i;
 
 export const CORRECTION = cue(
   "correction|actually|instead|scratch that|i meant?|no longer|my mistake|(?:moved|changed|postponed|pushed|rescheduled|raised|lowered) to|(?:is|are) now|korrektur|stattdessen|doch|verschoben|sondern|nicht mehr",
@@ -18,8 +27,8 @@ export const CORRECTION = cue(
 );
 
 export const PENDING = cue(
-  "still (?:to do|needs?|ha(?:ve|s) to|open|missing|pending|outstanding)|not (?:\\w+ ){0,3}yet|\\w+n't (?:\\w+ ){0,4}yet|yet to|remains? (?:to|open)|left to do|outstanding|reopened|(?:is|are) pending|blocked (?:on|by)|noch (?:nicht|offen|zu)|steht noch aus|fehlt noch|ausstehend",
-  "^(?:todo|to do|next steps?|remaining|pending|open|offen):|尚未|[还還][没沒]|[还還]需|待[办辦]|未完成|まだ|未(?:対応|実装|完了)|残って",
+  "still (?:to do|needs?|ha(?:ve|s) to|open|missing|pending|outstanding)|not (?:\\w+ ){0,3}yet|\\w+n't (?:\\w+ ){0,4}yet|yet to|remains? (?:to|open)|left to do|outstanding|reopened|(?:is|are) pending|next step (?:is|would be)|left for (?:later|a follow-up)|blocked (?:on|by)|noch (?:nicht|offen|zu)|steht noch aus|fehlt noch|ausstehend",
+  "^(?:todo|to do|next(?: steps?)?|remaining(?: \\w+)?|what.s left|follow-ups?|pending|open(?: \\w+)?|offen|nächste schritte):|下一步|尚未|[还還][没沒]|[还還]需|待[办辦]|未完成|まだ|未(?:対応|実装|完了)|残って",
 );
 
 export const DONE = cue(
@@ -31,4 +40,16 @@ export const DONE = cue(
 export const FILLER =
   /^(?:(?:now|first|next|ok(?:ay)?|good|great|perfect|excellent|so|but|wait|finally)[,!.]? )*(?:let me|let's|i['’]ll|i['’]m \w+ing|good catch|no worries|i will|i need to|i want to|i'm going|i should|now |you're (?:absolutely )?right|thank|if you (?:have|need)|feel free|please let|lass mich|ich werde|[让讓]我|我[来來先])/i;
 
-export const isQuestion = (text: string): boolean => /[?？]["')]?$/.test(text);
+/** A sentence of nothing but thanks, greetings and applause, or an offer of more help. */
+export const PLEASANTRY =
+  /^(?:(?:hi|hello|hey|good|great|perfect|excellent|awesome|nice|cool|understood|got it|no (?:worries|problem)|you're (?:absolutely |very )?(?:right|welcome)|(?:good|great) (?:catch|question|point|idea)|(?:many )?thanks?(?: you)?(?: (?:so|very) much| a lot| again)?(?: for (?:your|the) \w+)?|(?:good)?bye|hallo|super|prima|verstanden|danke(?: schön)?|vielen dank|你好|您好|太好了|明白了?|[谢謝]{2}你?|こんにちは|(?:どうも)?ありがとう(?:ございま(?:す|した))?|承知しました)(?:[,.!，。！、~ ]+|$)){1,4}$|^(?:if you (?:have|need) any|is there anything else|feel free to|(?:please )?let me know (?:if|how) you|i can help (?:you )?with that)\D*$/i;
+
+/** A sentence that points back at the one before it. */
+export const POINTS_BACK =
+  /^(?:(?:This|That|These|Those|It|They|If so|If not|With that|Otherwise|Dies(?:e[rs]?)?|Damit|Sonst)\b|[这這它]|これ|それ)/;
+
+export const YES_OR_NO = /^(?:(?:yes|yeah|yep|sure|no|nope|ja|nein)\b|是的|好的|可以|不[，用]|はい|いいえ)/i;
+
+const QUESTION = /[?？]["')]?$|^(?:why|what|how|where) (?:is|are|do|does|did)\b/i;
+
+export const isQuestion = (text: string): boolean => QUESTION.test(text);

@@ -1,7 +1,9 @@
+import { wordsOf } from "./terms.js";
+
 export type Speaker = "user" | "assistant" | "tool";
 
 /** What an entry is, which decides the heading it is printed under and how fast it ages. */
-export type Kind = "rule" | "fact" | "turn" | "done" | "open" | "error" | "command" | "changed" | "read" | "declared";
+export type Kind = "rule" | "fact" | "turn" | "done" | "open" | "error" | "command" | "changed" | "read" | "located";
 
 /** The unit that a brief chooses or leaves out: a sentence, a tool call with its outcome, a step of a plan, a file. */
 export interface Entry {
@@ -33,9 +35,29 @@ export interface Digest {
   readonly settled: readonly (readonly [subject: string, id: number])[];
 }
 
+/** Subjects of the conversation itself: the assistant's last question, and its last finished reply. */
+export const QUESTION = "question";
+export const REPLY = "reply";
+
+/** What stands between a user's answer and the question that it answers. */
+export const ASKED = " [asked: ";
+
 export const isFile = ({ kind }: Entry): boolean => kind === "changed" || kind === "read";
 
 export const isGoal = ({ id, by }: Entry, goal: number | undefined): boolean => id === goal && by === "user";
+
+/** A sentence of a user or the assistant, as opposed to a call or a step of a plan. */
+export const isSaid = ({ part }: Entry): boolean => part !== undefined;
+
+/** The latest message of the user's after the goal, and the assistant's latest if that came after both. */
+export function lastExchange({ entries, goal }: Digest): { request: number | undefined; reply: number | undefined } {
+  const request = entries.findLast((entry) => entry.by === "user" && isSaid(entry) && isWordy(entry))?.id;
+  const reply = entries.findLast((entry) => entry.by === "assistant" && isSaid(entry))?.id;
+  return { request: request === goal ? undefined : request, reply: (reply ?? 0) > (request ?? 0) ? reply : undefined };
+}
+
+/** More than "ok" or "go on". */
+const isWordy = ({ text }: Entry): boolean => wordsOf(text).length >= 2;
 
 export const inOrder = (a: Entry, b: Entry): number => a.id - b.id || (a.part ?? 0) - (b.part ?? 0);
 

@@ -1,6 +1,6 @@
-import { type Entry, inOrder, isFile, isGoal, type Kind } from "./digest.js";
+import { type Digest, type Entry, inOrder, isFile, isGoal, type Kind, lastExchange } from "./digest.js";
 
-export type Section = "goal" | "files" | Exclude<Kind, "changed" | "read" | "declared">;
+export type Section = "goal" | "files" | "last" | Exclude<Kind, "changed" | "read" | "located">;
 
 /** In the order of printing. */
 const HEADINGS: Readonly<Record<Section, string>> = {
@@ -13,6 +13,7 @@ const HEADINGS: Readonly<Record<Section, string>> = {
   files: "Files",
   command: "Commands",
   turn: "Turns",
+  last: "Last exchange",
 };
 const SPEAKERS = { user: "User: ", assistant: "Assistant: ", tool: "Tool " };
 export const NAMES_LEAD = "Other names seen: ";
@@ -30,10 +31,15 @@ export class Layout {
   /** The folder that most absolute paths share. It is said once. */
   private readonly root: string;
 
-  constructor(
-    entries: readonly Entry[],
-    private readonly goal: number | undefined,
-  ) {
+  private readonly goal: number | undefined;
+  /** Where the last exchange begins. */
+  private readonly since: number;
+
+  constructor(digest: Digest) {
+    const { request, reply } = lastExchange(digest);
+    const { entries, goal } = digest;
+    this.goal = goal;
+    this.since = request ?? reply ?? Infinity;
     this.root = commonFolder(entries.filter((entry) => isFile(entry) && entry.text.startsWith("/")));
   }
 
@@ -49,13 +55,13 @@ export class Layout {
       const lead = `${kind === "read" ? "Read" : "Changed"}${folder && ` in ${folder}`}: `;
       return { section: "files", line: lead, lead, text: `${path.slice(folder.length)} (#${id})` };
     }
-    if (kind === "declared") {
+    if (kind === "located") {
       const colon = text.lastIndexOf(": ") + 2;
-      const lead = `Written in ${text.slice(0, colon)}`;
+      const lead = text.slice(0, colon);
       return { section: "files", line: lead, lead, text: text.slice(colon) };
     }
-    const section = isGoal(entry, this.goal) ? "goal" : kind;
-    const isImplied = section === "goal" || section === "rule" || (section !== "turn" && part === undefined);
+    const section = isGoal(entry, this.goal) ? "goal" : kind === "turn" && id >= this.since ? "last" : kind;
+    const isImplied = section === "goal" || section === "rule" || (kind !== "turn" && part === undefined);
     const line = by === "tool" ? `${id} ${text}` : `${id} ${section}`;
     return { section, line, lead: isImplied ? "" : SPEAKERS[by], text };
   }
@@ -63,7 +69,7 @@ export class Layout {
   /** The entries under their headings, in the order of the conversation, each line with its source. */
   format(entries: readonly Entry[], names: readonly string[]): string {
     const sections = new Map(Object.keys(HEADINGS).map((section) => [section, new Map<string, Printed>()]));
-    const rank = ({ kind }: Entry) => ["declared", "read"].indexOf(kind);
+    const rank = ({ kind }: Entry) => ["located", "read"].indexOf(kind);
     for (const entry of entries.toSorted((a, b) => rank(a) - rank(b) || inOrder(a, b))) {
       const { section, line, lead, text } = this.place(entry);
       const earlier = sections.get(section)?.get(line);
@@ -89,7 +95,8 @@ interface Printed {
 }
 
 function separator(before: Entry, entry: Entry): string {
-  if (isFile(entry) || entry.kind === "declared") return ", ";
+  if (entry.kind === "located" && entry.id !== before.id) return ` (#${before.id}), `;
+  if (isFile(entry) || entry.kind === "located") return ", ";
   if (before.part === undefined || entry.part === undefined) return "; ";
   if (entry.part > before.part + 1) return " … ";
   return /[.!?:,;。！？：]$/.test(before.text) ? " " : "; ";

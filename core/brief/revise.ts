@@ -1,11 +1,15 @@
 import { CORRECTION, DONE, isQuestion, PENDING } from "./cues.js";
-import type { Entry } from "./digest.js";
+import { ASKED, type Entry } from "./digest.js";
 import { isNumber, wordsOf } from "./terms.js";
 
 /** How many of the latest statements a sentence is compared with, which keeps a long conversation linear. */
 const REACH = 100;
 /** Dates and names: what a correction replaces, as opposed to what it is about. */
 const NAMED_VALUE = /(?<=\d\.? )[A-Z][a-zä]+|(?<=[a-z] )[A-Z][a-z]+(?= \d|\.?$)/g;
+/** "The quota is 40 nodes": a definite thing, then its value, and little else. Both may be said again with no cue. */
+const ASSIGNMENT =
+  /^((?:the|our|my|der|die|das|unsere?|meine?) \D{3,80} (?:is|are|on|at|ist|sind|am|um|beträgt) |\D{2,40}[是为為は])[$€£]?\d[\d.,:月日-]*( ?[^\s\d]{0,20})$/i;
+const MONTH = /(?<=\d\.?) (?:Jan|Feb|M[aä]r|Apr|Ma[iy]|Ju[nl]|Aug|Sep|O[ck]t|Nov|De[cz])[a-z]{0,6}(?=\.?$)/;
 const CUES = new RegExp(`${CORRECTION.source}|${PENDING.source}|${DONE.source}`, "gi");
 
 interface Claim {
@@ -21,6 +25,12 @@ function claimOf(entry: Entry): Claim {
   return { entry, topic: words.filter((word) => !isValue(word)), values: words.filter(isValue) };
 }
 
+/** What a sentence gives a value to, with the value's unit. A month is part of the value. */
+function thingOf(text: string): string | undefined {
+  const [, thing, unit = ""] = ASSIGNMENT.exec(text.replace(MONTH, "")) ?? [];
+  return thing && thing.toLowerCase() + unit.replace(/[.。!]$/, "");
+}
+
 const shareIn = (words: readonly string[], others: readonly string[]): number =>
   words.filter((word) => others.includes(word)).length / Math.max(1, words.length);
 
@@ -32,9 +42,17 @@ export function revise(entries: readonly Entry[], goal: number | undefined): Ent
   const removed = new Set<Entry>();
   const stated: Claim[] = [];
   const open: Claim[] = [];
+  const assigned = new Map<string, Entry>();
   const revised = entries.map((entry): Entry => {
-    const { by, kind, text } = entry;
+    const { by, kind } = entry;
+    const [text = ""] = entry.text.split(ASKED, 1);
     if (entry.part === undefined || isQuestion(text)) return entry;
+    const thing = by === "user" && kind === "fact" && thingOf(text);
+    if (thing) {
+      const earlier = assigned.get(thing);
+      if (earlier && earlier.id < entry.id && earlier.id !== goal) removed.add(earlier);
+      assigned.set(thing, entry);
+    }
     const corrects = stated.length > 0 && (by === "user" || kind === "fact") && CORRECTION.test(text);
     const closes =
       open.length > 0 && kind !== "open" && DONE.test(text) && !/n't|\b(?:not|nicht|will|once|when|if)\b/i.test(text);
@@ -65,7 +83,7 @@ export function revise(entries: readonly Entry[], goal: number | undefined): Ent
     if (result.kind !== "turn") (kind === "open" ? open : stated).push({ ...claim, entry: result });
     return result;
   });
-  return revised.filter((entry) => !removed.has(entry));
+  return revised.filter((entry, index) => !removed.has(entry) && !removed.has(entries[index] ?? entry));
 }
 
 const isClosedBy = (point: Claim, report: Claim): boolean =>

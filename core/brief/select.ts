@@ -1,12 +1,16 @@
 import { estimateTokens } from "../fill/estimate-tokens.js";
 import { Basket, type Choice, LINE_TOKENS, NAMES_CAP } from "./basket.js";
 import { type Candidate, candidatesOf } from "./candidates.js";
-import { type Digest, isGoal } from "./digest.js";
+import { type Digest, isGoal, isSaid, lastExchange } from "./digest.js";
 import { Layout, NAMES_LEAD } from "./format.js";
 import { type BriefOptions, DEFAULT_MAX_LINES } from "./options.js";
 
 /** The share of the budget that bare names may take. */
 const NAMES_SHARE = 0.15;
+/** Below this budget names count for less and less: what was said and found comes first. */
+const ROOMY_TOKENS = 1_200;
+/** The last request and the last reply are kept next, while this share of the budget is not used up. */
+const PINNED_SHARE = 0.6;
 /** Files are cheap to list, and would otherwise crowd out what was said. */
 const FILES_SHARE = 0.25;
 /** The opening of the first request is kept whatever else there is, up to this many tokens and half the budget. */
@@ -26,40 +30,47 @@ export interface Selection {
 /** Picks the entries that add the most per token, then fills a small share of the budget with names they left out. */
 export function select(digest: Digest, options: BriefOptions): Selection {
   const { maxTokens, maxLines = DEFAULT_MAX_LINES } = options;
-  const layout = new Layout(digest.entries, digest.goal);
+  const layout = new Layout(digest);
+  const room = Math.min(1, maxTokens / ROOMY_TOKENS);
   const basket = new Basket(
     layout,
-    new Map(digest.names),
+    new Map(digest.names.map(([name, weight]) => [name, weight * room * room])),
     Math.max(Math.min(2, maxLines), maxLines - 1),
     maxTokens * FILES_SHARE,
   );
   const candidates = candidatesOf(digest, layout, options.focus);
-  const namesTokens = maxTokens >= 200 && maxLines > 2 ? maxTokens * NAMES_SHARE : 0;
+  const namesTokens = maxTokens >= 200 && maxLines > 2 ? maxTokens * NAMES_SHARE * room : 0;
 
   const pinned = pinGoal(
     candidates.filter(({ entry }) => isGoal(entry, digest.goal)),
     basket,
     maxTokens,
   );
+  for (const id of Object.values(lastExchange(digest))) {
+    const [best] = candidates.filter(({ entry }) => entry.id === id && isSaid(entry)).sort((a, b) => b.worth - a.worth);
+    if (!best || basket.tokens + basket.cost(best) > maxTokens * PINNED_SHARE) continue;
+    basket.add(best, best.worth / basket.cost(best), "last exchange");
+    pinned.add(best);
+  }
   const fill = filler(
     candidates.filter((candidate) => !pinned.has(candidate)),
     basket,
   );
   fill(maxTokens - namesTokens);
   basket.admitAllFiles();
-  fill(
-    maxTokens -
-      estimateTokens(NAMES_LEAD + bareNames(basket.uncovered, namesTokens).join(" ")) * Math.sign(namesTokens),
-  );
-
-  // Costs were added up piece by piece; the budget holds for the text as a whole.
+  // Costs are rounded up piece by piece, so the text as a whole leaves some room.
   const { choices } = basket;
-  const names = bareNames(basket.uncovered, namesTokens);
-  for (;;) {
-    const text = layout.format(
+  const textWith = (names: readonly string[]) =>
+    layout.format(
       choices.map(({ entry }) => entry),
       names,
     );
+  basket.tokens = estimateTokens(textWith(bareNames(basket.uncovered, namesTokens)));
+  fill(maxTokens);
+
+  const names = bareNames(basket.uncovered, namesTokens);
+  for (;;) {
+    const text = textWith(names);
     let excess = estimateTokens(text) - Math.max(0, maxTokens);
     if (excess <= 0) return { choices, names, text };
     if (choices.length <= pinned.size && names.length > 0) names.length = 0;
@@ -117,17 +128,19 @@ function filler(candidates: readonly Candidate[], basket: Basket): (maxTokens: n
   };
 }
 
+/** The names with the most weight per token. */
 function bareNames(uncovered: ReadonlyMap<string, number>, maxTokens: number): string[] {
-  const ranked: { name: string; tokens: number; score: number }[] = [];
-  for (const [name, weight] of uncovered) {
-    const tokens = estimateTokens(name);
-    ranked.push({ name, tokens, score: weight / (tokens + 1) });
-  }
-  let left = maxTokens - estimateTokens(NAMES_LEAD);
+  const ranked = Array.from(uncovered, ([name, weight]) => ({ name, score: weight / (name.length + 6) }));
   const names: string[] = [];
-  for (const { name, tokens } of ranked.sort((a, b) => b.score - a.score)) {
-    if (tokens > left) continue;
+  let line = NAMES_LEAD;
+  // Estimates are rounded up, so the sum over single names errs high. What that leaves is filled in further rounds.
+  let left = 0;
+  for (const { name } of ranked.sort((a, b) => b.score - a.score)) {
+    const tokens = estimateTokens(` ${name}`);
+    if (tokens > left) left = maxTokens - estimateTokens(line);
+    if (tokens > left) break;
     left -= tokens;
+    line += ` ${name}`;
     names.push(name);
   }
   return names;

@@ -1,5 +1,5 @@
 import { estimateTokens } from "../fill/estimate-tokens.js";
-import { type Digest, type Entry, inOrder, isFile, isGoal } from "./digest.js";
+import { type Digest, type Entry, inOrder, isFile, isGoal, lastExchange, REPLY, subjectKey } from "./digest.js";
 import { merge } from "./merge.js";
 import { select } from "./select.js";
 
@@ -12,7 +12,7 @@ export interface Status {
   readonly goal: Line | undefined;
   /** Instructions, decisions, what is done and the latest exchange, oldest first. */
   readonly status: Line[];
-  /** Open points and errors with no later success. */
+  /** Open points, errors with no later success, and a last request or question that has no answer yet. */
   readonly open: Line[];
 }
 
@@ -23,7 +23,10 @@ export function statusOf(digests: readonly Digest[], maxTokens: number): Status 
   const { choices } = select({ ...digest, entries: digest.entries.filter(isSpoken), names: [] }, { maxTokens });
   const chosen = choices.map(({ entry }) => entry).sort(inOrder);
 
-  const isOpen = ({ kind }: Entry) => kind === "open" || kind === "error";
+  const { request = 0 } = lastExchange(digest);
+  const isUnanswered = request > (new Map(digest.settled).get(subjectKey(REPLY)) ?? 0);
+  const isOpen = ({ id, kind }: Entry) =>
+    kind === "open" || kind === "error" || (kind === "turn" && id === request && isUnanswered);
   const rest = chosen.filter((entry) => !isGoal(entry, digest.goal));
   const goal = chosen.filter((entry) => isGoal(entry, digest.goal));
   return {

@@ -63,17 +63,29 @@ export function textsOf(value: unknown, depth = 4, texts: string[] = []): string
   return texts;
 }
 
-const DECLARATION =
-  /^\+?[ \t]{0,8}(?:(?:export|pub|public|private|async|static|get) )*(?:(?:def|fn|function|class|interface|struct|enum|type|func(?: \([^)\n]{1,60}\))?) (\w{5,60})\b|(\w{5,60})\([^()\n]{0,120}\)(?:: [^\n]{1,80})? \{$)/gm;
-const SOURCE_CHARS = 20_000;
-const MOST_DECLARED = 24;
+const DECLARATION = new RegExp(
+  String.raw`\n(?:\+| {0,6}\d{1,6}[→\t:])?(?:${[
+    // Functions and types, methods, and fields.
+    String.raw`[ \t]{0,8}(?:(?:export|pub|public|private|readonly|async|static|get) )*(?:(?:def|fn|function|class|interface|struct|enum|type|func(?: \([^)\n]{1,60}\))?) (\w{5,60})\b|(\w{5,60})(?:\([^()\n]{0,120}\)(?:: [^\n]{1,80})? \{$|\??: [^\n]{1,80};$| +[\w.*[\]]{1,40}(?:$| +[\x60/])))`,
+    // Constants and variables of the whole file.
+    String.raw`(?:(?:export )?(?:const|let|var) )?(\w{5,60})(?= =|: )`,
+  ].join("|")})`,
+  "gm",
+);
+const SOURCE_CHARS = 40_000;
 
-/** The functions and types declared in the new text of a change. */
-export function declaredNames(input: Fields): string[] {
-  const source = Object.keys(input)
+/** What a change writes. */
+export const newText = (input: Fields): string =>
+  Object.keys(input)
     .filter((key) => key === "input" || NEW_TEXT.test(key))
     .flatMap((key) => textsOf(input[key]))
     .join("\n");
-  const names = Array.from(source.slice(0, SOURCE_CHARS).matchAll(DECLARATION), ([, named, method]) => named ?? method);
-  return namesOf(names.join(" ")).slice(0, MOST_DECLARED);
+
+/** The functions and types declared in source text, whose lines may be numbered. */
+export function declaredNames(source: string): string[] {
+  const names = Array.from(
+    `\n${source.slice(0, SOURCE_CHARS)}`.matchAll(DECLARATION),
+    (match) => match[1] ?? match[2] ?? match[3],
+  );
+  return namesOf(names.join(" "));
 }

@@ -4,15 +4,18 @@ import { namesOf, nameValue } from "../terms.js";
 
 /** How much a mention says about a name's importance, by where it stands. */
 const MENTION = { user: 3, assistant: 2.5, argument: 2, pasted: 1, body: 1, output: 0.25 } as const;
-const NAME_HALF_LIFE = 40;
+/** What it adds that a name was seen where it is defined, or among the files that a search found. */
+const LOCATED = { defined: 1.5, listed: 0.4 } as const;
+/** What it is worth in itself to know where a name is found. */
+const LOCATION_WEIGHT = 2;
+const NAME_HALF_LIFE = 20;
 /** What is left of a mention however old it is. */
 const NAME_FLOOR = 0.1;
 
 export const nameFreshness = (age: number): number => NAME_FLOOR + (1 - NAME_FLOOR) * freshness(age, NAME_HALF_LIFE);
 
 /** Only so many of the weightiest names can matter to a brief. */
-const MOST_NAMES = 240;
-const LEAST_WEIGHT = 0.15;
+const MOST_NAMES = 320;
 /** How far along its line a name is looked at to tell whether it is a secret. */
 const CONTEXT_CHARS = 120;
 /** Source code repeats its names whether they matter or not. */
@@ -28,7 +31,8 @@ interface Mentions {
   meant: number;
   /** The weight from file bodies and tool output. */
   met: number;
-
+  /** Where it was last defined or listed. */
+  home: { readonly id: number; readonly label: string } | undefined;
   /** The number of the last text that held the name. */
   source: number;
   /** The text that tells whether it is a secret: the first that held it, or just the name once that is known to be safe. */
@@ -73,31 +77,48 @@ export class Findings {
 
   /** Counts each name in `text` once. */
   mention(text: string, place: keyof typeof MENTION, id: number, { isMasked = false } = {}): void {
-    const age = this.last - id;
     const isMeant = place !== "body" && place !== "output";
-    const weight = MENTION[place] * (nameFreshness(age) + (age < JUST_NOW ? JUST_NOW_BONUS : 0));
+    const weight = MENTION[place] * this.recency(id);
     const source = ++this.sources;
     for (const name of namesOf(text)) {
-      let known = this.names.get(name);
-      if (!known) {
-        known = { name, meant: 0, met: 0, source: 0, text };
-        this.names.set(name, known);
-      }
+      const known = this.mentionsOf(name, text);
       if (known.source === source) continue;
       known.source = source;
       if (isMasked) known.text = name;
-
       if (isMeant) known.meant += weight;
       else known.met = Math.max(known.met, weight) + Math.min(known.met, weight) * REPEAT_SHARE;
     }
   }
 
+  /** Records where names are to be found, latest first. `label` says so in words. */
+  locate(names: readonly string[], how: keyof typeof LOCATED, id: number, label: string, text: string): void {
+    for (const name of names) {
+      const known = this.mentionsOf(name, text);
+      if (known.home) continue;
+      known.home = { id, label };
+      known.met += LOCATED[how] * this.recency(id);
+    }
+  }
+
+  private recency(id: number): number {
+    const age = this.last - id;
+    return nameFreshness(age) + (age < JUST_NOW ? JUST_NOW_BONUS : 0);
+  }
+
+  private mentionsOf(name: string, text: string): Mentions {
+    let known = this.names.get(name);
+    if (!known) {
+      known = { name, meant: 0, met: 0, home: undefined, source: 0, text };
+      this.names.set(name, known);
+    }
+    return known;
+  }
+
   /** Masking is the dearest step, so of all the text that was read only the surroundings of these names are masked. */
   private weightiestNames(): Digest["names"] {
     const weightiest = [...this.names.values()]
-      .filter(({ meant, met }) => meant + met >= LEAST_WEIGHT)
       .map(({ name, meant, met, text }) => ({ name, text, weight: (meant + met) * nameValue(name) }))
-      .filter(({ weight }) => weight >= LEAST_WEIGHT)
+      .filter(({ weight }) => weight > 0)
       .sort((a, b) => b.weight - a.weight)
       .slice(0, MOST_NAMES);
     const contexts = weightiest.map(({ text, name }) => lineAround(text, name));
@@ -108,11 +129,16 @@ export class Findings {
   }
 
   toDigest(goal: number | undefined): Digest {
+    const names = this.weightiestNames();
+    const located = names.flatMap(([name]): Entry | [] => {
+      const { id, label } = this.names.get(name)?.home ?? {};
+      return id ? { id, kind: "located", by: "tool", text: `${label}: ${name}`, weight: LOCATION_WEIGHT } : [];
+    });
     return {
       last: this.last,
       ...(goal !== undefined && { goal }),
-      entries: this.entries,
-      names: this.weightiestNames(),
+      entries: this.entries.concat(located),
+      names,
       settled: [...this.settled],
     };
   }

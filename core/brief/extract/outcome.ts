@@ -1,3 +1,15 @@
+import type { ToolUse } from "../normalize.js";
+import { quote } from "../text.js";
+import type { Findings } from "./findings.js";
+
+/** A call, with as much of its output as is read. Nothing in it is masked yet. */
+export interface Seen extends Omit<ToolUse, "result"> {
+  readonly result: ToolUse["result"];
+  readonly output: string;
+  readonly failed: boolean;
+}
+
+const ERROR_WEIGHT = 70;
 const EXIT_CODE = /(?:^Exit code:?|exited with code|<returncode>|"(?:exit_?code|returncode)":) ?(-?\d+)/im;
 const OPENS_WITH_ERROR =
   /^\s*(?:<tool_use_error>|(?:error|fatal|exception|fehler)\b|Traceback|错误|錯誤|エラー|\{\s*"error":\s*["{])/i;
@@ -23,6 +35,11 @@ export const commandFailed = (output: string, endsInWork: boolean): boolean =>
 
 /** The line that best says what went wrong. */
 export const errorLine = (output: string): string => ERROR_LINE.exec(output)?.[0] ?? (unwrap(output) || output);
+
+export function addError({ id, result, output }: Seen, what: string, subject: string, findings: Findings): void {
+  const text = `${what} failed: ${quote(errorLine(output), 180)}`;
+  findings.add({ id: result?.id ?? id, kind: "error", by: "tool", text, weight: ERROR_WEIGHT, subject });
+}
 
 /** The line that best says how a command went: a commit, a count of tests, an address, or else the last one. */
 export function verdictLine(output: string): string {

@@ -1,10 +1,13 @@
 import { characterEdge } from "../../transcript/slice-text.js";
+import { isQuestion, PLEASANTRY, POINTS_BACK } from "../cues.js";
 import { oneLine } from "../text.js";
 
 export interface Sentence {
   readonly text: string;
   /** From a code block, or a log or source text that was pasted. */
   readonly isCode: boolean;
+  /** It is hard to understand without what came before it: a later item of a list, or "This takes longer." */
+  readonly leans: boolean;
 }
 
 const MOST_CHARS = 320;
@@ -12,38 +15,46 @@ const MOST_CHARS = 320;
 const RUN_CHARS = 280;
 /** Nested items describe one thing, and are worth little apart. */
 const NESTED_RUN_CHARS = 480;
+/** Two sentences that belong together are kept as one up to this length. */
+const PAIR_CHARS = 240;
 const SHORT_ITEM = 48;
 const SHORT_BLOCK = 160;
 // A full stop after an initial, an abbreviation or an ordinal ("3. März") ends nothing.
 const SENTENCE_END = /[.!?](?<!(?:^|[ .(])(?:[A-Za-z]|\d{1,2}|vs|etc|ca|bzw|Nr|Dr|Mrs?|Ms|St)\.)["')]? +|[。！？]/g;
 const FENCE = /^\s*```[\w+-]*\s*$/;
 const BLOCK = /```[\w+-]{0,20}\r?\n([^`]*)```/g;
+/** A line break that an editor or a terminal put in the middle of a sentence. */
+const SOFT_BREAK = /\n(?<=[^\n]{60}[a-z,]\r?\n) {0,8}(?=[a-z]+ )/g;
 const MARKER = /^(?:#{1,6} |[-*•>] )+/;
 const BLOB = /\b[A-Za-z\d+]{20}[A-Za-z\d+/]{100}[A-Za-z\d+/=]*/g;
 const NO_CONTENT = /^(?:[-=_*|:+─ ]+|<\/?[\w-]+>)$/;
 const CODE_LIKE =
   /[{};]$|^[{}[\]$<@+]\S* ?.*[^.。]$|^['"]?\/.*\.(?:png|jpe?g)['"]?$|^at |^File "|\w\(.*\) ?[{:]$| :?= |^\d+[→:|]|^\/\//;
 
+/** A short block becomes part of the sentence that leads to it. */
 const inline = (block: string, code: string): string => (code.length <= SHORT_BLOCK ? `\`${oneLine(code)}\`` : block);
 
 const endsInColon = (text: string): boolean => text.endsWith(":") || text.endsWith("：");
 
-/** Cuts a message into lines of at most a few hundred characters that can each be read alone. A short code block counts as a sentence, a longer one only with `keepsCode`. */
+/**
+ * Cuts a message into lines of at most a few hundred characters that can each be read alone, and leaves out
+ * pleasantries. A short code block counts as a sentence; longer ones, logs and tables only with `keepsCode`.
+ */
 export function sentencesOf(text: string, keepsCode: boolean): Sentence[] {
   const sentences: Sentence[] = [];
   let isFenced = false;
 
   /** A heading or a lead-in, and the short items that have followed it. */
   let run = "";
+  let leans = false;
   const flush = () => {
-    if (run) sentences.push({ text: run, isCode: false });
+    if (run) sentences.push({ text: run, isCode: false, leans });
     run = "";
   };
 
-  for (const raw of text.replace(BLOCK, inline).split("\n")) {
+  for (const raw of text.replace(BLOCK, inline).replace(SOFT_BREAK, " ").split("\n")) {
     if (FENCE.test(raw)) {
       isFenced = !isFenced;
-
       continue;
     }
     if (!raw || (isFenced && !keepsCode)) continue;
@@ -53,7 +64,8 @@ export function sentencesOf(text: string, keepsCode: boolean): Sentence[] {
     const isCheckbox = /^\[[ xX]\] /.test(line);
     if (isCheckbox || isFenced || (line.length <= MOST_CHARS && CODE_LIKE.test(line))) {
       flush();
-      for (const piece of wrap(line)) sentences.push({ text: piece, isCode: !isCheckbox });
+      if (isCheckbox || keepsCode)
+        for (const piece of wrap(line)) sentences.push({ text: piece, isCode: !isCheckbox, leans: false });
       continue;
     }
     const isHeading = marked.startsWith("#");
@@ -67,6 +79,10 @@ export function sentencesOf(text: string, keepsCode: boolean): Sentence[] {
       const joins = index === 0 && !isHeading && (followsLeadIn || (isShortItem && !(leadsIn && !isNested)));
       if (!joins || run.length + piece.length > (isShortItem ? (isNested ? NESTED_RUN_CHARS : RUN_CHARS) : MOST_CHARS))
         flush();
+      if (!run)
+        leans =
+          (isItem && (isNested || isShortItem || line.startsWith("|"))) ||
+          (sentences.length > 0 && POINTS_BACK.test(piece));
       run += `${run ? (/[:：,.。]$/.test(run) ? " " : "; ") : ""}${piece}${isHeading && !/[:：.?!]$/.test(piece) ? ":" : ""}`;
       if (!isShortItem && !(leadsIn && piece.length <= SHORT_ITEM * 2)) flush();
     }
@@ -77,14 +93,24 @@ export function sentencesOf(text: string, keepsCode: boolean): Sentence[] {
 
 function split(line: string): string[] {
   const pieces: string[] = [];
-  let start = 0;
-  SENTENCE_END.lastIndex = 0;
-  while (SENTENCE_END.test(line)) {
-    wrap(line.slice(start, SENTENCE_END.lastIndex).trimEnd(), pieces);
-    start = SENTENCE_END.lastIndex;
+  for (let start = 0; start < line.length; ) {
+    SENTENCE_END.lastIndex = start;
+    const end = SENTENCE_END.test(line) ? SENTENCE_END.lastIndex : line.length;
+    const sentence = line.slice(start, end).trimEnd();
+    const before = pieces.at(-1);
+    start = end;
+    if (PLEASANTRY.test(sentence)) continue;
+    const belongs = before && before.length + sentence.length < PAIR_CHARS && continues(before, sentence);
+    if (belongs) pieces[pieces.length - 1] = `${before} ${sentence}`;
+    else wrap(sentence, pieces);
   }
-  return wrap(line.slice(start), pieces);
+  return pieces;
 }
+
+/** Whether `sentence` refers to the one before, or that ended inside inline code. */
+const continues = (before: string, sentence: string): boolean =>
+  (POINTS_BACK.test(sentence) && !isQuestion(before)) ||
+  (/^[a-z"'-]/.test(sentence) && before.split("`").length % 2 === 0);
 
 /** Breaks an overlong sentence at a clause, or failing that at a space. */
 function wrap(sentence: string, pieces: string[] = []): string[] {

@@ -1,5 +1,5 @@
-import { CORRECTION, DECISION, FILLER, isQuestion, PENDING, RULE } from "../cues.js";
-import type { Entry, Kind } from "../digest.js";
+import { CORRECTION, DECISION, ERRATUM, FILLER, FINDING, isQuestion, PENDING, RULE, YES_OR_NO } from "../cues.js";
+import { ASKED, type Entry, type Kind, QUESTION, REPLY } from "../digest.js";
 import type { Speech } from "../normalize.js";
 import { isIdeographic, wordsOf } from "../terms.js";
 import { quote } from "../text.js";
@@ -9,12 +9,13 @@ import { type Sentence, sentencesOf } from "./sentences.js";
 
 /** A user's message beyond this length is mostly pasted. */
 const TYPED_CHARS = 1_500;
-/** A user's message up to this length may mean nothing without the question it answers. */
+/** A user's sentence up to this length may mean nothing without the question it answers. */
 const ANSWER_CHARS = 30;
+const WEIGHT = { answer: 30, question: 40 };
 
 // Amounts, dates, versions and ids, but not list numbers or places in source code; then addresses.
 const VALUE =
-  /(?<![\w.:#~–]|[Ll]ines? |\d-)\d(?:\d|[.,:]\d|(?! ?[.):])(?= ?[^\s\d]))| \d\d?\. [A-Z]|[A-Z]\d\d|[〇零一二三四五六七八九]{3}|\w@\w|https?:\/\/|[一二三四五六七八九十两][十百千万月日号個个次回]/;
+  /(?<![\w.:#~–]|[Ll]ines? |\d-)\d(?:\d|[.,:]\d|(?! ?[.):])(?= ?[^\s\d]))| \d\d?\. [A-Z]|[A-Z_]\d\d|[〇零一二三四五六七八九]{3}|\w@\w|https?:\/\/|[一二三四五六七八九十两][十百千万月日号個个次回]/;
 const PROPER_NAME = /[a-z,] [A-Z][a-z]{2}/;
 const CODE_MARKS = /[`_(){}<>=|\\/✅❌✓→]/g;
 const LOG_LINE = /^(?:fatal|error|warning|panic|hint): /;
@@ -33,9 +34,9 @@ interface Worded extends Sentence {
   readonly words: readonly Word[];
 }
 
-/** The assistant's code can be read in the files, and its way from one call to the next is told by the calls. */
-const isIdle = ({ by, isAside }: Speech, { text, isCode }: Sentence): boolean =>
-  by === "assistant" && (isCode ? isAside : isAside && text.length < 100 && FILLER.test(text) && !/\d/.test(text));
+/** The assistant's way from one call to the next is told by the calls. Only its latest move is news. */
+const isIdle = ({ isAside }: Speech, text: string): boolean =>
+  isAside && text.length < 100 && (text.endsWith(":") || FILLER.test(text)) && !/\d/.test(text);
 
 /** Adds the sentences of all speech, weighted by speaker, by how rare their words are and by the values they state. */
 export function addStatements(speeches: readonly Speech[], findings: Findings): void {
@@ -52,24 +53,52 @@ export function addStatements(speeches: readonly Speech[], findings: Findings): 
   const split = speeches.map((speech) => ({
     speech,
     sentences: sentencesOf(speech.text, speech.by === "user").map((sentence, part): Worded => {
-      const { text, isCode } = sentence;
-      return { text, isCode, part, words: isIdle(speech, sentence) ? [] : wordsOf(text).map(count) };
+      const { text, isCode, leans } = sentence;
+      return {
+        text,
+        isCode,
+        leans,
+        part,
+        words: speech !== speeches.at(-1) && isIdle(speech, text) ? [] : wordsOf(text).map(count),
+      };
     }),
   }));
 
-  let question: string | undefined;
+  let question: Worded | undefined;
   for (const { speech, sentences } of split) {
-    const isPasted = speech.by === "user" && speech.text.length > TYPED_CHARS;
-    findings.mention(speech.text, isPasted ? "pasted" : speech.by, speech.id, { isMasked: true });
-    const isAnswer = speech.by === "user" && speech.text.length <= ANSWER_CHARS && !isQuestion(speech.text);
+    const { id, by, text, isAside } = speech;
+    findings.mention(text, by === "user" && text.length > TYPED_CHARS ? "pasted" : by, id, { isMasked: true });
     const entries = entriesOf(speech, sentences, findings);
-    if (isAnswer && question && entries.every(({ kind }) => kind === "turn" || kind === "fact")) {
-      const text = `${sentences.map((sentence) => sentence.text).join(" ")} [asked: ${quote(question, 140)}]`;
-      findings.add({ id: speech.id, part: 0, kind: "turn", by: "user", text, weight: 30 + (entries[0]?.weight ?? 0) });
-    } else for (const entry of entries) findings.add(entry);
-    const asks = speech.by === "assistant" && !speech.isAside;
-    question = asks ? sentences.slice(-2).findLast(({ text }) => isQuestion(text))?.text : undefined;
+    const asked = question;
+    question =
+      by === "assistant" && !isAside ? sentences.slice(-2).findLast(({ text }) => isQuestion(text)) : undefined;
+    // A question is open until somebody speaks again. After that it is only of use beside its answer.
+    const subject = findings.settle(QUESTION, id);
+    if (question)
+      findings.add({
+        id,
+        part: question.part,
+        kind: "open",
+        by,
+        text: question.text,
+        weight: WEIGHT.question,
+        subject,
+      });
+    if (by === "assistant" && !isAside) findings.settle(REPLY, id);
+
+    const [first] = sentences;
+    const answer = by === "user" && asked && first && answerOf(id, first.text, asked.text, entries);
+    if (answer) findings.add(answer);
+    for (const entry of entries) if (entry.part !== (answer ? 0 : question?.part)) findings.add(entry);
   }
+}
+
+/** The opening of a user's message together with the question before it, if it reads as the answer. */
+function answerOf(id: number, opening: string, question: string, entries: readonly Entry[]): Entry | undefined {
+  if (isQuestion(opening) || (opening.length > ANSWER_CHARS && !YES_OR_NO.test(opening))) return undefined;
+  const { kind = "turn", weight = 0 } = entries.find(({ part }) => part === 0) ?? {};
+  const text = `${opening}${ASKED}${quote(question, 140)}]`;
+  return { id, part: 0, kind, by: "user", text, weight: weight + WEIGHT.answer };
 }
 
 function entriesOf(speech: Speech, sentences: readonly Worded[], findings: Findings): Entry[] {
@@ -77,7 +106,7 @@ function entriesOf(speech: Speech, sentences: readonly Worded[], findings: Findi
   const voice = by === "user" ? 4 : speech.isAside ? 0.8 : 2;
   const scored: { part: number; kind: Kind; text: string; worth: number }[] = [];
   let hasOpened = false;
-  for (const { part, text, isCode, words } of sentences) {
+  for (const { part, text, isCode, leans, words } of sentences) {
     const box = /^\[([ xX])\] /.exec(text);
     if (box) addStep(findings, id, by, text.slice(4), box[1] !== " ");
     if (box || words.length === 0) continue;
@@ -85,9 +114,11 @@ function entriesOf(speech: Speech, sentences: readonly Worded[], findings: Findi
     const kind = isCode ? "turn" : kindOf(text, speech, statesValue && words.length >= 3);
     let worth = substance(words) * (statesValue ? 2 : PROPER_NAME.test(text) ? 1.2 : 1);
     if (isCode) worth *= 0.15;
-    else if (kind !== "turn") worth *= 1.5;
+    else if (kind !== "turn") worth *= kind === "open" ? 3 : 1.5;
     else if ((by === "assistant" || speech.text.length > TYPED_CHARS) && (FILLER.test(text) || /[:：?？]$/.test(text)))
       worth *= 0.3;
+    else if (by === "assistant" && FINDING.test(text)) worth *= 1.5;
+    if (leans && by === "assistant" && kind === "turn") worth *= 0.4;
     // Plain statements are lost for good; talk about code can be read again in the code.
     worth /= 1 + (text.match(CODE_MARKS)?.length ?? 0) / (by === "user" ? 12 : 8);
     // A message opens with its point, and a question is of little use without the answer.
@@ -123,6 +154,7 @@ function substance(words: readonly Word[]): number {
 
 function kindOf(text: string, { by, isAside, text: whole }: Speech, statesValue: boolean): Kind {
   if (isQuestion(text) || /[:：]$/.test(text) || LOG_LINE.test(text)) return "turn";
+  if (ERRATUM.test(text)) return "fact";
   if (by === "user" && RULE.test(text)) return "rule";
   if (!isAside && PENDING.test(text)) return "open";
   if (DECISION.test(text) && !(by === "assistant" && FILLER.test(text) && !statesValue)) return "fact";

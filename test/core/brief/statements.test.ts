@@ -41,7 +41,7 @@ describe("what was said", () => {
   it("takes the first instruction as the goal, not a greeting or a later stretch's first request", () => {
     const text = briefOver([[user("Hello!"), assistant("Hi."), goal], [user("Now rename the staging namespace.")]]);
     expect(section(text, "First request")).toBe("First request\n- Move the billing service to the new cluster. (#3)");
-    expect(section(text, "Turns")).toContain("User: Now rename the staging namespace. (#4)");
+    expect(section(text, "Last exchange")).toContain("User: Now rename the staging namespace. (#4)");
   });
 
   it("gives a short answer its question", () => {

@@ -1,5 +1,6 @@
 import { estimateTokens } from "../fill/estimate-tokens.js";
 import type { Candidate } from "./candidates.js";
+import { POINTS_BACK } from "./cues.js";
 import { type Entry, isFile } from "./digest.js";
 import type { Layout } from "./format.js";
 
@@ -12,6 +13,9 @@ export const LINE_TOKENS = 5;
 
 /** A line that is put together from more passages of a message than this no longer reads as what was said. */
 const MOST_PASSAGES = { user: 3, assistant: 2, tool: Infinity };
+
+/** A later item of a numbered list, or the rest of a sentence. */
+const CONTINUES = /^(?:[2-9]\. |[a-z]+ )/;
 
 export interface Choice {
   readonly entry: Entry;
@@ -30,6 +34,7 @@ export class Basket {
   private readonly parts = new Map<string, number[]>();
   /** The messages that located names refer to. */
   private readonly sources = new Set<number>();
+  private readonly prices = new Map<string, number>();
   private readonly words = new Set<string>();
 
   constructor(
@@ -59,22 +64,32 @@ export class Basket {
     this.filesTokens = Infinity;
   }
 
-  /** Infinite once it would need a line or a passage too many, or files have had their share. */
+  /** Infinite once it would need a line too many, would be a scrap, or files have had their share. */
   cost({ entry, place: { section, line, lead }, tokens }: Candidate): number {
     if (section === "files" && this.filesTokens <= 0) return Infinity;
     if (this.lines.has(line) && entry.kind === "located")
       return tokens + (this.sources.has(entry.id) ? 1 : LINE_TOKENS);
-    if (this.lines.has(line)) return this.isScrap(entry, line) ? Infinity : tokens + 1;
+    if (this.isScrap(entry, line)) return Infinity;
+    if (this.lines.has(line)) return tokens + 1;
     const isFirst = !this.lines.has(section);
     if (this.lines.size + (isFirst ? 2 : 1) > this.maxLines) return Infinity;
-    const heading = isFirst ? estimateTokens(this.layout.heading(section)) + 1 : 0;
-    return tokens + estimateTokens(lead) + (isFile(entry) ? 1 : LINE_TOKENS) + heading;
+    const heading = isFirst ? this.priceOf(this.layout.heading(section)) + 1 : 0;
+    return tokens + this.priceOf(lead) + (isFile(entry) ? 1 : LINE_TOKENS) + heading;
   }
 
-  private isScrap({ kind, by, part }: Entry, line: string): boolean {
-    if (kind !== "turn" || part === undefined) return false;
-    const parts = [...(this.parts.get(line) ?? []), part];
-    return parts.filter((at) => !parts.includes(at - 1)).length > MOST_PASSAGES[by];
+  private priceOf(label: string): number {
+    const price = this.prices.get(label) ?? estimateTokens(label);
+    this.prices.set(label, price);
+    return price;
+  }
+
+  /** Whether a sentence would be printed without the one it continues, or make a patchwork of its line. */
+  private isScrap({ kind, by, part, text }: Entry, line: string): boolean {
+    if (kind !== "turn" || !part) return false;
+    const parts = this.parts.get(line) ?? [];
+    if (parts.includes(part - 1)) return false;
+    if (by === "assistant" && (POINTS_BACK.test(text) || CONTINUES.test(text))) return true;
+    return parts.filter((at) => at !== part + 1 && !parts.includes(at - 1)).length >= MOST_PASSAGES[by];
   }
 
   add(candidate: Candidate, score: number, reason: Choice["reason"]): void {

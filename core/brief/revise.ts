@@ -45,8 +45,9 @@ export function revise(entries: readonly Entry[], goal: number | undefined): Ent
   const assigned = new Map<string, Entry>();
   const revised = entries.map((entry): Entry => {
     const { by, kind } = entry;
+    if (entry.part === undefined || (by === "assistant" && kind === "turn" && open.length === 0)) return entry;
     const [text = ""] = entry.text.split(ASKED, 1);
-    if (entry.part === undefined || isQuestion(text)) return entry;
+    if (isQuestion(text)) return entry;
     const thing = by === "user" && kind === "fact" && thingOf(text);
     if (thing) {
       const earlier = assigned.get(thing);

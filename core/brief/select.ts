@@ -1,7 +1,7 @@
 import { estimateTokens } from "../fill/estimate-tokens.js";
 import { Basket, type Choice, LINE_TOKENS, NAMES_CAP } from "./basket.js";
 import { type Candidate, candidatesOf } from "./candidates.js";
-import { type Digest, isGoal, isSaid, lastExchange } from "./digest.js";
+import { type Digest, isGoal, isSaid, type Kind, lastExchange } from "./digest.js";
 import { Layout, NAMES_LEAD } from "./format.js";
 import { type BriefOptions, DEFAULT_MAX_LINES } from "./options.js";
 
@@ -9,8 +9,9 @@ import { type BriefOptions, DEFAULT_MAX_LINES } from "./options.js";
 const NAMES_SHARE = 0.15;
 /** Below this budget names count for less and less: what was said and found comes first. */
 const ROOMY_TOKENS = 1_200;
-/** The last request and the last reply are kept next, while this share of the budget is not used up. */
-const PINNED_SHARE = 0.6;
+/** Where the work stands is kept next, while this share of the budget is not used up. */
+const PINNED_SHARE = 0.7;
+const RECENT_MESSAGES = 20;
 /** Files are cheap to list, and would otherwise crowd out what was said. */
 const FILES_SHARE = 0.25;
 /** The opening of the first request is kept whatever else there is, up to this many tokens and half the budget. */
@@ -46,11 +47,11 @@ export function select(digest: Digest, options: BriefOptions): Selection {
     basket,
     maxTokens,
   );
-  for (const id of Object.values(lastExchange(digest))) {
-    const [best] = candidates.filter(({ entry }) => entry.id === id && isSaid(entry)).sort((a, b) => b.worth - a.worth);
-    if (!best || basket.tokens + basket.cost(best) > maxTokens * PINNED_SHARE) continue;
-    basket.add(best, best.worth / basket.cost(best), "last exchange");
-    pinned.add(best);
+  for (const candidate of standing(candidates, digest)) {
+    const cost = basket.cost(candidate);
+    if (pinned.has(candidate) || basket.tokens + cost > maxTokens * PINNED_SHARE) continue;
+    basket.add(candidate, candidate.worth / cost, "last exchange");
+    pinned.add(candidate);
   }
   const fill = filler(
     candidates.filter((candidate) => !pinned.has(candidate)),
@@ -76,6 +77,17 @@ export function select(digest: Digest, options: BriefOptions): Selection {
     if (choices.length <= pinned.size && names.length > 0) names.length = 0;
     else while (excess > 0) excess -= choices.pop()?.tokens ?? Infinity;
   }
+}
+
+/** Where the work stands: the gist of the last request and of the last reply, the latest open point, and what was done since. */
+function standing(candidates: readonly Candidate[], digest: Digest): Candidate[] {
+  const { request, reply } = lastExchange(digest);
+  const gistOf = (id: number | undefined) =>
+    candidates.filter(({ entry }) => entry.id === id && isSaid(entry)).sort((a, b) => b.worth - a.worth)[0];
+  const latest = (kind: Kind, since: number) =>
+    candidates.findLast(({ entry }) => entry.kind === kind && entry.id > since);
+  const open = latest("open", digest.last - RECENT_MESSAGES);
+  return [gistOf(request), gistOf(reply), open, latest("done", request ?? 0)].filter((found) => found !== undefined);
 }
 
 /** The first sentence of the first request, shortened if need be, and then its weightiest others. */

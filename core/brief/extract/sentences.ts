@@ -6,7 +6,7 @@ export interface Sentence {
   readonly text: string;
   /** From a code block, or a log or source text that was pasted. */
   readonly isCode: boolean;
-  /** It is hard to understand without what came before it: a later item of a list, or "This takes longer." */
+  /** An item of a list or a row of a table, parted from what introduced it. */
   readonly leans: boolean;
 }
 
@@ -18,6 +18,8 @@ const NESTED_RUN_CHARS = 480;
 /** Two sentences that belong together are kept as one up to this length. */
 const PAIR_CHARS = 240;
 const SHORT_ITEM = 48;
+/** The start of pasted code or data tells what it is. */
+const MOST_CODE_LINES = 30;
 const SHORT_BLOCK = 160;
 // A full stop after an initial, an abbreviation or an ordinal ("3. März") ends nothing.
 const SENTENCE_END = /[.!?](?<!(?:^|[ .(])(?:[A-Za-z]|\d{1,2}|vs|etc|ca|bzw|Nr|Dr|Mrs?|Ms|St)\.)["')]? +|[。！？]/g;
@@ -28,6 +30,7 @@ const SOFT_BREAK = /\n(?<=[^\n]{60}[a-z,]\r?\n) {0,8}(?=[a-z]+ )/g;
 const MARKER = /^(?:#{1,6} |[-*•>] )+/;
 const BLOB = /\b[A-Za-z\d+]{20}[A-Za-z\d+/]{100}[A-Za-z\d+/=]*/g;
 const NO_CONTENT = /^(?:[-=_*|:+─ ]+|<\/?[\w-]+>)$/;
+const DATA_LINE = /^\s{0,40}(?:"[^"]{1,80}": |[{}[\]],?\s?$)/;
 const CODE_LIKE =
   /[{};]$|^[{}[\]$<@+]\S* ?.*[^.。]$|^['"]?\/.*\.(?:png|jpe?g)['"]?$|^at |^File "|\w\(.*\) ?[{:]$| :?= |^\d+[→:|]|^\/\//;
 
@@ -38,11 +41,12 @@ const endsInColon = (text: string): boolean => text.endsWith(":") || text.endsWi
 
 /**
  * Cuts a message into lines of at most a few hundred characters that can each be read alone, and leaves out
- * pleasantries. A short code block counts as a sentence; longer ones, logs and tables only with `keepsCode`.
+ * pleasantries. A short code block counts as a sentence; longer code and data only with `keepsCode`.
  */
 export function sentencesOf(text: string, keepsCode: boolean): Sentence[] {
   const sentences: Sentence[] = [];
   let isFenced = false;
+  let codeLeft = keepsCode ? MOST_CODE_LINES : 0;
 
   /** A heading or a lead-in, and the short items that have followed it. */
   let run = "";
@@ -57,14 +61,15 @@ export function sentencesOf(text: string, keepsCode: boolean): Sentence[] {
       isFenced = !isFenced;
       continue;
     }
-    if (!raw || (isFenced && !keepsCode)) continue;
+    const isData = isFenced || DATA_LINE.test(raw);
+    if (!raw || (isData && codeLeft <= 0)) continue;
     const marked = oneLine(raw.length > MOST_CHARS ? raw.replace(BLOB, "[data]") : raw);
     if (!marked || (marked.length <= MOST_CHARS && NO_CONTENT.test(marked))) continue;
     const line = isFenced ? marked : marked.replace(MARKER, "").replaceAll("**", "");
     const isCheckbox = /^\[[ xX]\] /.test(line);
-    if (isCheckbox || isFenced || (line.length <= MOST_CHARS && CODE_LIKE.test(line))) {
+    if (isCheckbox || isData || (line.length <= MOST_CHARS && CODE_LIKE.test(line))) {
       flush();
-      if (isCheckbox || keepsCode)
+      if (isCheckbox || codeLeft-- > 0)
         for (const piece of wrap(line)) sentences.push({ text: piece, isCode: !isCheckbox, leans: false });
       continue;
     }
@@ -79,10 +84,7 @@ export function sentencesOf(text: string, keepsCode: boolean): Sentence[] {
       const joins = index === 0 && !isHeading && (followsLeadIn || (isShortItem && !(leadsIn && !isNested)));
       if (!joins || run.length + piece.length > (isShortItem ? (isNested ? NESTED_RUN_CHARS : RUN_CHARS) : MOST_CHARS))
         flush();
-      if (!run)
-        leans =
-          (isItem && (isNested || isShortItem || line.startsWith("|"))) ||
-          (sentences.length > 0 && POINTS_BACK.test(piece));
+      if (!run) leans = isItem && (isNested || isShortItem || line.startsWith("|"));
       run += `${run ? (/[:：,.。]$/.test(run) ? " " : "; ") : ""}${piece}${isHeading && !/[:：.?!]$/.test(piece) ? ":" : ""}`;
       if (!isShortItem && !(leadsIn && piece.length <= SHORT_ITEM * 2)) flush();
     }

@@ -6,8 +6,10 @@ import type { Findings } from "./findings.js";
 import { addError, errorLine, type Seen, unwrap } from "./outcome.js";
 import { showJson } from "./show-json.js";
 
-const WEIGHT = { deed: 90, target: 40, record: 35, attempt: 25, report: 14 };
+const WEIGHT = { deed: 110, target: 40, record: 35, attempt: 25, report: 14 };
 const RECORD_CHARS = 800;
+/** A small budget shows less of each call: this many characters of arguments, and of result, for each of its tokens. */
+const CHARS_PER_TOKEN = 0.4;
 const MOST_JSON_CHARS = 100_000;
 const FIELD_NAME = /\b[A-Za-z_]{1,40}: |\([\w, ]{1,300}\) ×/g;
 const ID_FIELD = /^\w{1,40}(?:_id|Id|_number)$/;
@@ -23,9 +25,10 @@ export function addServiceCall(use: Seen, findings: Findings, maxTokens: number)
   const add = (kind: Kind, text: string, weight: number, subject?: string) =>
     findings.add({ id, kind, by: "tool", text, weight, ...(subject && { subject }) });
   const isDeed = DEED.test(name.replace(/[A-Z]/g, "_$&").toLowerCase());
+  const within = (chars: number) => Math.min(chars, Math.max(80, Math.floor(maxTokens * CHARS_PER_TOKEN)));
   const tool = snippet(name, 80);
   const shownInput = showJson(input, 2_000);
-  const call = `${tool}(${snippet(shownInput, isDeed ? 240 : 160)})`;
+  const call = `${tool}(${snippet(shownInput, within(isDeed ? 320 : 160))})`;
   const [field = "", first = ""] = Object.entries(input)[0] ?? [];
   const target = showJson({ [field]: first }, 200);
   const subject = findings.settle(`call ${name} ${target}`, id);
@@ -49,8 +52,7 @@ export function addServiceCall(use: Seen, findings: Findings, maxTokens: number)
     : data;
   const text = data === undefined ? maskSecrets(unwrap(output)) : showJson(news, RECORD_CHARS * 2);
   findings.mention(text.replace(FIELD_NAME, ""), data === undefined ? "output" : "body", id);
-  const shown = (chars: number) =>
-    `${call} → ${quote(text, Math.min(chars, Math.max(80, Math.floor(maxTokens * 0.4))))}`;
+  const shown = (chars: number) => `${call} → ${quote(text, within(chars))}`;
   const share = relevance * Math.min(1, 0.2 + text.length / 100);
   if (isDeed) add("done", shown(240), WEIGHT.deed);
   else if (data !== undefined) add("turn", shown(RECORD_CHARS), WEIGHT.record * share);

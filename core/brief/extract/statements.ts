@@ -11,13 +11,14 @@ import { type Sentence, sentencesOf } from "./sentences.js";
 const TYPED_CHARS = 1_500;
 /** A user's sentence up to this length may mean nothing without the question it answers. */
 const ANSWER_CHARS = 30;
-const WEIGHT = { answer: 30, question: 40 };
+const WEIGHT = { answer: 30, askedValue: 120, question: 40 };
 
 // Amounts, dates, versions and ids, but not list numbers or places in source code; then addresses.
 const VALUE =
   /(?<![\w.:#~–]|[Ll]ines? |\d-)\d(?:\d|[.,:]\d|(?! ?[.):])(?= ?[^\s\d]))| \d\d?\. [A-Z]|[A-Z_]\d\d|[〇零一二三四五六七八九]{3}|\w@\w|https?:\/\/|[一二三四五六七八九十两][十百千万月日号個个次回]/;
 const PROPER_NAME = /[a-z,] [A-Z][a-z]{2}/;
 const CODE_MARKS = /[`_(){}<>=|\\/✅❌✓→]/g;
+const CONSENT = /^(?:yes|yeah|yep|ja)\b|^(?:是的|好的|はい)/i;
 const LOG_LINE = /^(?:fatal|error|warning|panic|hint): /;
 const ASKING =
   /\b(?:please|can (?:you|we)|could (?:you|we)|let'?s|i (?:want|need)|bitte|kannst)\b|[请請帮幫]|ください/i;
@@ -96,9 +97,18 @@ export function addStatements(speeches: readonly Speech[], findings: Findings): 
 /** The opening of a user's message together with the question before it, if it reads as the answer. */
 function answerOf(id: number, opening: string, question: string, entries: readonly Entry[]): Entry | undefined {
   if (isQuestion(opening) || (opening.length > ANSWER_CHARS && !YES_OR_NO.test(opening))) return undefined;
-  const { kind = "turn", weight = 0 } = entries.find(({ part }) => part === 0) ?? {};
+  const { kind: filed = "turn", weight = 0 } = entries.find(({ part }) => part === 0) ?? {};
+  // Consent is to one step, which may yet fail. A value that was asked for holds.
+  const kind = filed === "rule" ? filed : CONSENT.test(opening) ? "turn" : VALUE.test(opening) ? "fact" : filed;
   const text = `${opening}${ASKED}${quote(question, 140)}]`;
-  return { id, part: 0, kind, by: "user", text, weight: weight + WEIGHT.answer };
+  return {
+    id,
+    part: 0,
+    kind,
+    by: "user",
+    text,
+    weight: weight + (kind === "fact" ? WEIGHT.askedValue : WEIGHT.answer),
+  };
 }
 
 function entriesOf(speech: Speech, sentences: readonly Worded[], findings: Findings): Entry[] {
@@ -122,7 +132,7 @@ function entriesOf(speech: Speech, sentences: readonly Worded[], findings: Findi
     // Plain statements are lost for good; talk about code can be read again in the code.
     worth /= 1 + (text.match(CODE_MARKS)?.length ?? 0) / (by === "user" ? 12 : 8);
     // A message opens with its point, and a question is of little use without the answer.
-    const opens: boolean = !hasOpened && words.length >= 3;
+    const opens: boolean = !hasOpened && words.length * (words[0]?.share ?? 1) >= 3;
     hasOpened ||= opens;
     if (opens) worth *= by === "assistant" && !speech.isAside ? 2 : 1.3;
     if (by === "user" && isQuestion(text)) worth *= 0.7;

@@ -3,7 +3,7 @@ import type { ToolUse } from "../normalize.js";
 import type { BriefOptions } from "../options.js";
 import { isFileName, namesOf } from "../terms.js";
 import { excerpt, quote, snippet, withoutColour } from "../text.js";
-import { actionOf, declaredNames, newText, textsOf } from "./action.js";
+import { type Action, actionOf, declaredNames, newText, textsOf } from "./action.js";
 import type { Findings } from "./findings.js";
 import { addError, commandFailed, reportsError, type Seen, verdictLine, wasRun } from "./outcome.js";
 import { addPlan } from "./plan.js";
@@ -15,38 +15,50 @@ const WEIGHT = { changed: 24, read: 6, ledger: 90, commit: 70, command: 8 };
 const ARGUMENT_CHARS = 400;
 /** A command says how it went at the end of its output. */
 const TAIL_CHARS = 600;
-/** Names that only older output holds have faded too far to be listed. */
-const OUTPUT_REACH = 140;
+/** Of older calls, only the short arguments and what they changed still count. */
+const NAMES_REACH = 140;
 /** A brief reaches back over routine commands by about one message for this many tokens of budget. */
 const TOKENS_PER_COMMAND = 12;
 const LISTING_CHARS = 3_000;
+const CHANGING = /git commit|sed -i|> ?[\w.~]|> ?\/(?!dev)|\*\*\* /;
 const LISTING = /^(?:ls|find|fd|tree|grep|rg|git (?:status|grep|ls-files))\b/;
+/** Of older output, only the files listed and the names defined in it count. */
+const RECENT = 40;
 /** How much of a body or an output is read: more of the latest ones, whose names are the likeliest to be needed. */
-const readable = (age: number): number => (age < 15 ? 16_000 : age < 40 ? 6_000 : 600);
+const readable = (age: number): number => (age < 15 ? 16_000 : age < RECENT ? 6_000 : 600);
 
 /** Adds the files, commands, errors, plans and looked-up facts of all tool calls. */
 export function addToolUses(uses: readonly ToolUse[], findings: Findings, options: BriefOptions): void {
   // Newest first, so that what was settled or repeated later is known before it is spelled out.
   for (const use of uses.toReversed()) {
     const { id, name, input, result } = use;
-    const chars = readable(findings.last - id);
+    const age = findings.last - id;
     const action = actionOf(use, options.tools);
+    const isFaded = age > Math.max(NAMES_REACH, options.maxTokens / TOKENS_PER_COMMAND) && !options.focus;
+    const chars = readable(age);
+    if (action.does !== "plan" && action.does !== "other")
+      for (const text of textsOf(input)) {
+        if (text.length <= ARGUMENT_CHARS) findings.mention(text, "argument", id);
+        else if (!isFaded) findings.mention(excerpt(text, chars * 2, 0), "body", id);
+      }
+    if (isFaded && !isLasting(action, options)) continue;
     const output = withoutColour(excerpt(result?.text ?? "", chars, action.does === "run" ? TAIL_CHARS : 0));
     if (!wasRun(output)) continue;
     const seen = { id, name, input, result, output, failed: result?.isError || reportsError(output) };
     if (action.does === "plan") addPlan(findings, id, action.steps);
     else if (action.does === "other") addServiceCall(seen, findings, options.maxTokens);
-    else {
-      if (findings.last - id < OUTPUT_REACH) findings.mention(output, "output", id);
-      for (const text of textsOf(input))
-        findings.mention(excerpt(text, chars * 2, 0), text.length > ARGUMENT_CHARS ? "body" : "argument", id);
-    }
+    else if (age < RECENT) findings.mention(output, "output", id);
     if (action.does === "run") addRun(seen, action.command, findings, options);
     else if (action.does === "change") addChange(seen, action.paths, findings);
     else if (action.does === "read" && !seen.failed) addRead(seen, action.paths, findings);
     else if (action.does === "search") addListing(seen, findings);
   }
 }
+
+const isLasting = (action: Action, { commands = [] }: BriefOptions): boolean =>
+  action.does === "run"
+    ? commands.length > 0 || CHANGING.test(action.command)
+    : action.does !== "read" && action.does !== "search";
 
 const showPath = (path: string): string => snippet(path, 300).replace(/^\.\//, "");
 
@@ -60,14 +72,14 @@ function addFiles(findings: Findings, id: number, kind: "read" | "changed", path
 function addRead({ id, result }: Seen, paths: readonly string[], findings: Findings): void {
   addFiles(findings, id, "read", paths);
   const [path] = paths;
-  if (!result || !path || paths.length > 1 || findings.last - id > OUTPUT_REACH) return;
+  if (!result || !path || paths.length > 1 || findings.last - id > NAMES_REACH) return;
   if (findings.isNew(`outline ${path} ${result.text.length}`))
     findings.locate(declaredNames(result.text), "defined", result.id, `Defined in ${fileName(path)}`, result.text);
 }
 
 /** The files that a search or a listing turned up. */
 function addListing({ id, result, output }: Seen, findings: Findings): void {
-  if (!result || findings.last - id > OUTPUT_REACH) return;
+  if (!result || findings.last - id > NAMES_REACH) return;
   findings.locate(
     namesOf(output.slice(0, LISTING_CHARS)).filter(isFileName),
     "listed",
@@ -80,7 +92,7 @@ function addListing({ id, result, output }: Seen, findings: Findings): void {
 function addChange(use: Seen, paths: readonly string[], findings: Findings): void {
   if (!use.failed) addFiles(findings, use.id, "changed", paths);
   const source = !use.failed && paths.length === 1 ? newText(use.input) : "";
-  const names = declaredNames(source);
+  const names = source ? declaredNames(source) : [];
   if (names.length > 0) findings.locate(names, "defined", use.id, `Written in ${fileName(paths[0] ?? "")}`, source);
   for (const path of use.result ? paths : []) {
     const subject = findings.settle(`change ${path}`, use.id);

@@ -14,8 +14,8 @@ export const LINE_TOKENS = 5;
 /** A line that is put together from more passages of a message than this no longer reads as what was said. */
 const MOST_PASSAGES = { user: 3, assistant: 2, tool: Infinity };
 
-/** A later item of a numbered list, or the rest of a sentence. */
-const CONTINUES = /^(?:[2-9]\. |[a-z]+ )/;
+/** A later item of a numbered list, a row of a table, or the rest of a sentence or a quotation. */
+const CONTINUES = /^(?:[2-9]\. |\||[a-z]+ |[^"]*[.!?]"$)/;
 
 export interface Choice {
   readonly entry: Entry;
@@ -30,8 +30,8 @@ export class Basket {
   readonly choices: Choice[] = [];
   tokens = 0;
   private readonly lines = new Set<string>();
-  /** The positions of the sentences on each line. */
-  private readonly parts = new Map<string, number[]>();
+  /** For each line, the positions of its sentences and the number of unbroken passages they form. */
+  private readonly quoted = new Map<string, { parts: Set<number>; passages: number }>();
   /** The messages that located names refer to. */
   private readonly sources = new Set<number>();
   private readonly prices = new Map<string, number>();
@@ -86,10 +86,16 @@ export class Basket {
   /** Whether a sentence would be printed without the one it continues, or make a patchwork of its line. */
   private isScrap({ kind, by, part, text }: Entry, line: string): boolean {
     if (kind !== "turn" || !part) return false;
-    const parts = this.parts.get(line) ?? [];
-    if (parts.includes(part - 1)) return false;
+    const { parts, passages = 0 } = this.quoted.get(line) ?? {};
+    if (parts?.has(part - 1)) return false;
     if (by === "assistant" && (POINTS_BACK.test(text) || CONTINUES.test(text))) return true;
-    return parts.filter((at) => at !== part + 1 && !parts.includes(at - 1)).length >= MOST_PASSAGES[by];
+    return passages >= MOST_PASSAGES[by] && !parts?.has(part + 1);
+  }
+
+  private quote(line: string, part: number): void {
+    const { parts = new Set<number>(), passages = 0 } = this.quoted.get(line) ?? {};
+    const neighbours = Number(parts.has(part - 1)) + Number(parts.has(part + 1));
+    this.quoted.set(line, { parts: parts.add(part), passages: passages + 1 - neighbours });
   }
 
   add(candidate: Candidate, score: number, reason: Choice["reason"]): void {
@@ -99,7 +105,7 @@ export class Basket {
     this.tokens += tokens;
     if (place.section === "files") this.filesTokens -= tokens;
     this.lines.add(place.line).add(place.section);
-    if (entry.part !== undefined) this.parts.set(place.line, [...(this.parts.get(place.line) ?? []), entry.part]);
+    if (entry.part !== undefined) this.quote(place.line, entry.part);
     if (entry.kind === "located") this.sources.add(entry.id);
     for (const name of names) this.uncovered.delete(name);
     for (const word of candidate.words) this.words.add(word);

@@ -99,7 +99,7 @@ function separator(before: Entry, entry: Entry): string {
   if (isFile(entry) || entry.kind === "located") return ", ";
   if (before.part === undefined || entry.part === undefined) return "; ";
   if (entry.part > before.part + 1) return " … ";
-  return /[.!?:,;。！？：]$/.test(before.text) ? " " : "; ";
+  return /[.!?:,;。！？：\]]$/.test(before.text) ? " " : "; ";
 }
 
 /** The folder whose abbreviation saves the most, going by the files likeliest to be printed. */

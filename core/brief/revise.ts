@@ -35,18 +35,19 @@ const shareIn = (words: readonly string[], others: readonly string[]): number =>
   words.filter((word) => others.includes(word)).length / Math.max(1, words.length);
 
 /**
- * Applies later sentences to earlier ones: a correction removes the statement it restates with another value, and a
+ * Applies later sentences to earlier ones: a correction, or the same sentence with another value, removes the old one, and a
  * report that something is done closes the open point. In doubt both stay, and the later one gets the earlier's weight.
  */
 export function revise(entries: readonly Entry[], goal: number | undefined): Entry[] {
   const removed = new Set<Entry>();
   const stated: Claim[] = [];
   const open: Claim[] = [];
+  const answers: Claim[] = [];
   const assigned = new Map<string, Entry>();
   const revised = entries.map((entry): Entry => {
     const { by, kind } = entry;
     if (entry.part === undefined || (by === "assistant" && kind === "turn" && open.length === 0)) return entry;
-    const [text = ""] = entry.text.split(ASKED, 1);
+    const [text = "", question] = entry.text.split(ASKED, 2);
     if (isQuestion(text)) return entry;
     const thing = by === "user" && kind === "fact" && thingOf(text);
     if (thing) {
@@ -54,7 +55,11 @@ export function revise(entries: readonly Entry[], goal: number | undefined): Ent
       if (earlier && earlier.id < entry.id && earlier.id !== goal) removed.add(earlier);
       assigned.set(thing, entry);
     }
-    const corrects = stated.length > 0 && (by === "user" || kind === "fact") && CORRECTION.test(text);
+    const corrects = (by === "user" || kind === "fact") && CORRECTION.test(text);
+    if (corrects && by === "user")
+      for (const answer of answersChangedBy(text, answers.slice(-REACH))) removed.add(answer);
+    if (question && by === "user" && kind !== "rule")
+      answers.push({ entry, topic: wordsOf(question), values: wordsOf(text) });
     const closes =
       open.length > 0 && kind !== "open" && DONE.test(text) && !/n't|\b(?:not|nicht|will|once|when|if)\b/i.test(text);
     if (!corrects && !closes && kind === "turn") return entry;
@@ -85,6 +90,13 @@ export function revise(entries: readonly Entry[], goal: number | undefined): Ent
     return result;
   });
   return revised.filter((entry, index) => !removed.has(entry) && !removed.has(entries[index] ?? entry));
+}
+
+/** The answers whose question a correction takes up in full, to answer it otherwise. */
+function answersChangedBy(correction: string, answers: readonly Claim[]): Entry[] {
+  const words = wordsOf(correction);
+  const isChanged = ({ topic, values }: Claim) => shareIn(topic, words) === 1 && shareIn(values, words) < 1;
+  return answers.filter(isChanged).map(({ entry }) => entry);
 }
 
 const isClosedBy = (point: Claim, report: Claim): boolean =>

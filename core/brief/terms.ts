@@ -73,8 +73,8 @@ const FILE_NAME =
   /\.(?:[cm]?[jt]sx?|jsonl?|py|go|rs|rb|java|kt|swift|php|cs|cpp|[ch]|sh|sql|vue|html|s?css|mdx?|txt|ya?ml|toml|xml|csv|pdf|docx|xlsx|png|jpg)$/;
 export const isFileName = (name: string): boolean => FILE_NAME.test(name);
 
-/** Times, amounts with a unit, versions, and what an escaped line break leaves. */
-const NOT_A_NAME = /^\d{4}-\d\d-\d\dT|^[\d.-]+[A-Za-z]{1,3}$|-\d+\.\d+\.\d+$|^n[A-Z][a-z]+$/;
+/** Times, amounts with a unit, versions, numbered lines of a file, and what an escaped line break leaves. */
+const NOT_A_NAME = /^\d{4}-\d\d-\d\dT|^[\d.-]+[A-Za-z]{1,3}$|-\d+\.\d+\.\d+$|\.[a-z]+-\d|^n[A-Z][a-z]+$/;
 const VALUES = { file: 2, type: 1.3, member: 0.7, test: 0.4, local: 0.7 };
 
 /** How likely a name of this shape is to be asked for again: files and types are, `item.length` and test names hardly. */

@@ -6,7 +6,7 @@ export interface Sentence {
   readonly text: string;
   /** From a code block, or a log or source text that was pasted. */
   readonly isCode: boolean;
-  /** An item of a list or a row of a table, parted from what introduced it. */
+  /** An item of a list, parted from what introduced it. */
   readonly leans: boolean;
 }
 
@@ -74,17 +74,21 @@ export function sentencesOf(text: string, keepsCode: boolean): Sentence[] {
       continue;
     }
     const isHeading = marked.startsWith("#");
-    const isItem = !isHeading && /^(?:[-*•|] |\d+[.)] )/.test(marked);
+    const isItem = !isHeading && /^(?:[-*•] |\d+[.)] )/.test(marked);
     const isNested = /^\s/.test(raw);
     const pieces = split(line);
     for (const [index, piece] of pieces.entries()) {
       const leadsIn = index === pieces.length - 1 && (isHeading || endsInColon(piece));
       const isShortItem = isItem && pieces.length === 1 && piece.length <= SHORT_ITEM;
       const followsLeadIn = endsInColon(run) && (run.length <= SHORT_ITEM * 2 || isItem);
-      const joins = index === 0 && !isHeading && (followsLeadIn || (isShortItem && !(leadsIn && !isNested)));
+      const joins =
+        index === 0 &&
+        !isHeading &&
+        !line.startsWith("|") &&
+        (followsLeadIn || (isShortItem && !(leadsIn && !isNested)));
       if (!joins || run.length + piece.length > (isShortItem ? (isNested ? NESTED_RUN_CHARS : RUN_CHARS) : MOST_CHARS))
         flush();
-      if (!run) leans = isItem && (isNested || isShortItem || line.startsWith("|"));
+      if (!run) leans = isItem && (isNested || isShortItem);
       run += `${run ? (/[:：,.。]$/.test(run) ? " " : "; ") : ""}${piece}${isHeading && !/[:：.?!]$/.test(piece) ? ":" : ""}`;
       if (!isShortItem && !(leadsIn && piece.length <= SHORT_ITEM * 2)) flush();
     }
@@ -109,10 +113,13 @@ function split(line: string): string[] {
   return pieces;
 }
 
-/** Whether `sentence` refers to the one before, or that ended inside inline code. */
+/** Whether `sentence` refers to the one before, or that ended inside inline code or a quotation. */
 const continues = (before: string, sentence: string): boolean =>
   (POINTS_BACK.test(sentence) && !isQuestion(before)) ||
-  (/^[a-z"'-]/.test(sentence) && before.split("`").length % 2 === 0);
+  (/^[a-z"'-]/.test(sentence) && isInside("`", before)) ||
+  (sentence.includes('"') && isInside('"', before));
+
+const isInside = (mark: string, text: string): boolean => text.includes(mark) && text.split(mark).length % 2 === 0;
 
 /** Breaks an overlong sentence at a clause, or failing that at a space. */
 function wrap(sentence: string, pieces: string[] = []): string[] {

@@ -102,6 +102,36 @@ describe.each([
     expect(text).not.toContain(gone);
   });
 
+  it.each([
+    ["The quota is 40 nodes.", "The quota is 55 nodes.", "40"],
+    ["The freeze starts on 2 June.", "The freeze starts on 9 July.", "June"],
+    ["Unser Budget beträgt 400 Euro.", "Unser Budget beträgt 650 Euro.", "400"],
+    ["会议时间是6月2日。", "会议时间是7月9日。", "6月"],
+  ])("restate %s with no cue word", (stated, restated, gone) => {
+    const text = over([user(stated)], [user(restated)]);
+    expect(text).toContain(restated);
+    expect(text).not.toContain(gone);
+  });
+
+  it.each([
+    ["The export for tenant 311 failed.", "The export for tenant 312 failed."],
+    ["The meeting on 2 June is cancelled.", "The meeting on 9 July is cancelled."],
+    ["The upload limit is 40 files.", "The upload limit is 5 gigabytes."],
+  ])("leave %s beside its like", (first, second) => {
+    const text = over([user(first)], [user(second)]);
+    expect(text).toContain(first);
+    expect(text).toContain(second);
+  });
+
+  it("correct an answer, and are a fact though they say must", () => {
+    const text = over(
+      [assistant("Which region should it be?"), user("Take Frankfurt.")],
+      [user("Correction: the region must be Dublin.")],
+    );
+    expect(section(text, "Decisions")).toContain("Dublin");
+    expect(text).not.toContain("Frankfurt");
+  });
+
   it("leave a similar fact about something else alone", () => {
     const text = over([user("The staging port is 5432.")], [user("Actually, the production port is 6543.")]);
     expect(text).toMatch(/5432[\s\S]*6543/);

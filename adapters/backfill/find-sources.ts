@@ -36,9 +36,12 @@ export function pipedSource(name: string, readOnce: () => Promise<Recording>): S
   return { name, id: undefined, isFound: false, read };
 }
 
+/** What a conversation with no id is called, by the name of its file. */
+export const idForFile = (name: string): string => name.replace(EXTENSION, "") || name;
+
 const sourceAt = (path: string, shortName: string, isFound: boolean): Source => ({
   name: path,
-  id: shortName.replace(EXTENSION, "") || shortName,
+  id: idForFile(shortName),
   isFound,
   read: () => readFileSource(path),
 });

@@ -25,7 +25,6 @@ export async function planImport(
   const sources: Source[] = [];
   const exports: Source[] = [];
   const passedOver: string[] = [];
-  const ids = new Set<string | undefined>();
   let [sessions, messages] = [0, 0];
 
   for (const [index, source] of given.entries()) {
@@ -45,11 +44,9 @@ export async function planImport(
     messages += recording.sessions.reduce((sum, session) => sum + sizeOf(session), 0);
     // Many sources are read again one by one, so that only one is in memory at a time.
     const isKept = given.length === 1;
-    const id = ids.has(source.id) ? source.name : source.id;
-    const planned = { ...source, id, read: isKept ? keeping(recording) : source.read };
+    const planned = { ...source, read: isKept ? keeping(recording) : source.read };
     sources.push(planned);
     if (recording.sessions.some(({ archived }) => archived)) exports.push(planned);
-    ids.add(source.id);
   }
 
   if (sources.length === 0) {

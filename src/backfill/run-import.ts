@@ -4,6 +4,7 @@ import { sessionContext } from "../engine/create-engine.js";
 import type { Runtime } from "../engine/runtime.js";
 import { importSession } from "./import-session.js";
 import { type ImportPlan, sizeOf } from "./plan-import.js";
+import { sessionNamer } from "./session-namer.js";
 
 export interface ImportedSession {
   readonly id: string;
@@ -45,15 +46,16 @@ export async function runImport(runtime: Runtime, plan: ImportPlan, run: ImportR
   };
   for (const first of plan.passedOver) skip({ reason: "files with no readable conversation", count: 1, first });
 
+  const nameOf = sessionNamer(runtime);
   let done = 0;
   for (const source of plan.sources) {
     const recording = await source.read();
     for (const each of recording.skipped) skip({ ...each, first: `${source.name}, ${each.first}` });
     for (const [index, recorded] of recording.sessions.entries()) {
       const { title, platform, parent, archived } = recorded;
-      const suffix = recording.sessions.length > 1 ? `/${index + 1}` : "";
-      const id = plan.sessionId ?? recorded.id ?? `${source.id}${suffix}`;
       const owner = (run.owner ?? (archived ? archived.owner : run.fallbackOwner)) || undefined;
+      const place = recording.sessions.length > 1 ? index + 1 : undefined;
+      const id = plan.sessionId ?? recorded.id ?? (await nameOf({ source, recorded, place }, owner));
       const context = sessionContext(runtime, id, { owner, title, platform, parent });
       const messages = sizeOf(recorded);
       if (context.runtime.persists) {

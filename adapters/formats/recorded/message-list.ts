@@ -26,6 +26,10 @@ function formatOf(messages: readonly Fields[]): FormatName {
   return SIGNS.find(([, signs]) => words.some((word) => signs.has(word)))?.[0] ?? "openai";
 }
 
+/** "[2].role" in a document, and "line 3, role" in JSON Lines. */
+const within = (place: string, path: string): string =>
+  place + (place.endsWith("]") ? path : path.replace(/^\./, ", "));
+
 /**
  * Plain messages, and the object that holds them if there is one: a request body or a trajectory.
  * These are written by people and their programs, so a faulty message is an error, not something to skip.
@@ -50,7 +54,7 @@ export function readMessageList(records: readonly Placed<unknown>[], holder: Fie
     const notes = "trajectory_format" in holder && isFields(extra) ? extra : undefined;
     const message = notes ? bare : value;
     const fault = faultIn(message, format);
-    if (fault) throw unreadable(`${place}${fault.path}: ${fault.reason}.`);
+    if (fault) throw unreadable(`${within(place, fault.path)}: ${fault.reason}.`);
     transcript.push(message, (notes ?? value).timestamp);
     const response = isFields(notes?.response) ? notes.response : value;
     transcript.measure(transcript.messages.length - 1, response.usage, response.model);

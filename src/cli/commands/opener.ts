@@ -1,5 +1,6 @@
 import { existsSync } from "node:fs";
 import { basename } from "node:path";
+import { idForFile } from "../../../adapters/backfill/find-sources.js";
 import { schema } from "../../../adapters/config/schema/index.js";
 import { decodeSession } from "../../../adapters/formats/recorded/decode-session.js";
 import { formatOpener } from "../../../core/fill/opener.js";
@@ -28,7 +29,7 @@ export const opener = command({
     const settings = checkOptions(schema, settingsFrom(values, terminal));
     const { recorded } = await readConversation(target, values.session, terminal);
     const messages = decodeSession(recorded);
-    const { id: sessionId = basename(target), title } = recorded;
+    const { id: sessionId = idForFile(basename(target)), title } = recorded;
     const language = chosenLanguage(settings, messages);
     await terminal.print(
       formatOpener([digestFor(settings, messages)], { sessionId, title, language, isArchived: false }),

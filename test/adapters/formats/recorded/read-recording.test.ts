@@ -201,7 +201,7 @@ describe("files as they are found", () => {
     [JSON.stringify(chat, null, 2).slice(0, 100), /neither JSON nor JSON Lines at line 7/],
     [`[\n${chat.map((message) => JSON.stringify(message)).join(",\n")}\n`, /neither JSON/],
     [JSON.stringify([chat[1], { role: "robot", content: "" }]), /^\[1\]\.role: expected .* got "robot"/],
-    [jsonLines([chat[1], { role: "user", content: 7 }]), /^line 2\.content: expected a string/],
+    [jsonLines([chat[1], { role: "user", content: 7 }]), /^line 2, content: expected a string/],
     [JSON.stringify({ name: "a-package" }), /no messages.*"name"/],
     [JSON.stringify(chat).split("").join("\0"), /UTF-16/],
     [`[{"role":"user","content":"","x":${"[".repeat(9000)}${"]".repeat(9000)}}]`, /nested deeper/],

@@ -20,6 +20,10 @@ export interface Findings {
 
 export const nodes = nodesOf(schema);
 
+/** Complaints end up in logs, and a name that is not a setting may well hold a credential. */
+export const shown = (name: string, value: unknown): unknown =>
+  /key|secret|password|url|token$/i.test(name) ? "not shown" : value;
+
 /** Reads an object that is shaped like the options. `prefix` is where it stands in its source. */
 export function ownAssignments(given: unknown, isUnset: (value: unknown) => boolean, prefix = ""): Findings {
   const assignments: Assignment[] = [];
@@ -37,7 +41,8 @@ export function ownAssignments(given: unknown, isUnset: (value: unknown) => bool
     for (const [field, value] of Object.entries(fields)) {
       const key = path + field;
       const node = nodes.get(key);
-      if (!node) complaints.push(prefix + notASetting(key, value, [...nodes.keys()], Object.keys(section)));
+      if (!node)
+        complaints.push(prefix + notASetting(key, shown(field, value), [...nodes.keys()], Object.keys(section)));
       else if (!isSetting(node)) visit(node, value, `${key}.`);
       else if (!isUnset(value)) assignments.push({ key, name: prefix + key, value });
     }

@@ -1,5 +1,5 @@
 import { showValue } from "../../core/problem.js";
-import { type Aliases, aliased, type Findings, nodes } from "./assignment.js";
+import { type Aliases, aliased, type Findings, nodes, shown } from "./assignment.js";
 import { flag } from "./codecs.js";
 import { didYouMean } from "./did-you-mean.js";
 import { isBlank, readingsOf } from "./readings.js";
@@ -16,7 +16,7 @@ const variableFor = (key: string): string =>
 
 const OWN: Aliases = [...nodes].filter(([, node]) => isSetting(node)).map(([key]) => [variableFor(key), key]);
 
-/** These belong to the command line and the build. */
+/** These belong to the command line. */
 const NOT_SETTINGS = ["TIDEMARK_DB", "TIDEMARK_CONFIG"];
 
 /** The variables of hermes-lcm that mean the same here. */
@@ -41,7 +41,7 @@ export function readEnvironment(env: Environment): Findings {
   const known = [...OWN.map(([name]) => name), ...NOT_SETTINGS];
   const unknown = Object.keys(env).filter((name) => name.startsWith("TIDEMARK_") && !known.includes(name));
   const complaints = unknown.map((name) => {
-    const value = /KEY|SECRET|PASSWORD|URL|TOKEN$/.test(name) ? "value not shown" : showValue(env[name]);
+    const value = showValue(shown(name, env[name]));
     return `${name} (${value}) is not a setting${didYouMean(name, known)}; allowed: TIDEMARK_ and a setting's key, as in TIDEMARK_NOTICES_LANGUAGE`;
   });
   const lcm = readLcm(textOf);

@@ -26,7 +26,20 @@ export const HERMES_ALIASES: Aliases = [
   ["memory.ctx_checkpoint.sensitivity", "checkpoint.sensitivity"],
 ];
 
-const SECTIONS = ["model", "compression", "context", "plugins", "memory", "toolsets", "mcp_servers", "hooks"];
+const SECTIONS = [
+  "model",
+  "compression",
+  "context",
+  "plugins",
+  "memory",
+  "toolsets",
+  "mcp_servers",
+  "hooks",
+  "agent",
+  "terminal",
+  "auxiliary",
+  "tidemark",
+];
 
 /** A file with one of Hermes' sections and none of ours, but for `tools`, which both have. */
 export const isHermesConfig = (file: unknown): file is Fields =>

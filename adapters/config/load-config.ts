@@ -33,7 +33,7 @@ export function loadConfig(sources: ConfigSources = {}): EngineOptions {
 
 function read(file: string | URL) {
   try {
-    return { name: String(file), text: readFileSync(file, "utf8") };
+    return { name: String(file), text: new TextDecoder("utf-8", { fatal: true }).decode(readFileSync(file)) };
   } catch (cause) {
     throw new TidemarkError("INVALID_OPTION", `${file}: cannot be read (${messageOf(cause)}).`, { cause });
   }

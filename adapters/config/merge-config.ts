@@ -16,6 +16,8 @@ export interface Sources {
 
 const MOST_FILE_CHARS = 1_000_000;
 const MOST_COMPLAINTS = 20;
+/** Much of Europe writes thousands so. */
+const GROUPED = /^\s*[1-9]\d{0,2}\.000\s*$/;
 
 /** The options that the sources add up to, setting by setting: options over environment over file. */
 export function mergeConfig({ file, env = {}, options }: Sources): E.Either<Problem, EngineOptions> {
@@ -27,12 +29,14 @@ export function mergeConfig({ file, env = {}, options }: Sources): E.Either<Prob
     for (const { key, name, value } of findings.assignments) {
       const node = nodes.get(key);
       if (!node || !isSetting(node)) throw new RangeError(`${key} is not a setting.`);
-      const reading = (isText ? readingsOf(value) : [value]).find((each) => E.isRight(node.codec.decode(each)));
-      if (reading !== undefined) assign(merged, key.split("."), reading);
-      else
-        complaints.push(
-          `${source}: ${name}: expected ${node.codec.name}, got ${showValue(isText ? typed(value) : value)}`,
-        );
+      const fits = (each: unknown) => E.isRight(node.codec.decode(each));
+      const reading = (isText ? readingsOf(value) : [value]).find(fits);
+      const complain = (what: string) => complaints.push(`${source}: ${name}: ${what}`);
+      if (reading === undefined)
+        complain(`expected ${node.codec.name}, got ${showValue(isText ? typed(value) : value)}`);
+      else if (typeof reading === "number" && GROUPED.test(String(value)) && fits(reading * 1000))
+        complain(`${showValue(value)} may mean ${reading} or ${reading * 1000}; write it without the dot`);
+      else assign(merged, key.split("."), reading);
     }
   }
 

@@ -43,7 +43,7 @@ export function readingsOf(value: unknown): unknown[] {
   const text = value.trim();
   const several = collectionIn(text);
   const bit = text === "1" || text === "0" ? [text === "1"] : [];
-  return [text, typed(text), ...bit, several, typed(several), text.toLowerCase()];
+  return [text, typed(text), ...bit, several, typed(several), text.toLowerCase(), collectionIn(text.toLowerCase())];
 }
 
 /** A list or map in brackets, or else the items between commas. */

@@ -162,7 +162,7 @@ describe("mistakes", () => {
       { TIDEMARK_NOTICES_LANGAUGE: "de" },
       /environment: TIDEMARK_NOTICES_LANGAUGE \("de"\) .*mean TIDEMARK_NOTICES_LANGUAGE\?/,
     ],
-    ["", { TIDEMARK_API_KEY: "hunter2" }, /TIDEMARK_API_KEY \(value not shown\)/],
+    ["", { TIDEMARK_API_KEY: "hunter2" }, /TIDEMARK_API_KEY \("not shown"\)/],
     [
       "",
       { TIDEMARK_NOTICES_BASIS: "tokens" },
@@ -213,5 +213,32 @@ describe("mistakes", () => {
       }),
       { examples: [["redact: &a [*a]"], ["[&a [*a]]"]] },
     );
+  });
+});
+
+describe("settings as people type them", () => {
+  it("asks what 200.000 means, but not of a share", () => {
+    expect(() => load("contextWindow: 200.000")).toThrow('contextWindow: "200.000" may mean 200 or 200000');
+    expect(() => load("", { TIDEMARK_MAX_OUTPUT_TOKENS: "1.000" })).toThrow("may mean 1 or 1000");
+    expect(load("compaction: { threshold: 1.000 }")).toEqual({ compaction: { threshold: 1 } });
+  });
+
+  it.each([Buffer.from("owner: Jürgen", "latin1"), Buffer.from("\uFEFFowner: ann", "utf16le")])(
+    "refuses a file that is not UTF-8 (%#)",
+    (bytes) => expect(() => load(bytes)).toThrow(/config\.yaml: .*utf-8/),
+  );
+
+  it("knows a Hermes file that has none of the sections that carry over", () => {
+    expect(load("tidemark:\n  owner: ann")).toEqual({ owner: "ann", compaction: { rule: "hermes" } });
+    expect(load("agent:\n  max_turns: 5")).toEqual({ compaction: { rule: "hermes" } });
+  });
+
+  it("takes a list of fixed words in capitals, and keeps the case of free text", () => {
+    const env = { TIDEMARK_REDACT: "API_KEY, Private_Key", TIDEMARK_IGNORE_MESSAGES: "PING" };
+    expect(load("", env)).toEqual({ redact: ["api_key", "private_key"], ignoreMessages: ["PING"] });
+  });
+
+  it("does not print a credential that was put in the file", () => {
+    expect(() => load("embedding:\n  apiKey: hunter2")).toThrow('embedding.apiKey ("not shown") is not a setting');
   });
 });

@@ -1,5 +1,8 @@
 import { cpSync, readdirSync } from "node:fs";
 import { defineConfig, type Options } from "tsup";
+import { writeLicenses } from "./src/build/write-licenses.js";
+
+const licensesIn = (outDir: string) => writeLicenses(`${outDir}/THIRD-PARTY-LICENSES.txt`);
 
 // Each file in src/entries is one subpath of the package, or its command.
 const subpaths: Options = {
@@ -14,6 +17,7 @@ const subpaths: Options = {
   external: ["#sql-js", "@modelcontextprotocol/sdk", "ai", "langchain", /^@langchain\//, /^@openai\/agents/],
   // These do not load in plain Node as both ESM and CommonJS, so they are bundled.
   noExternal: [/^fp-ts/, /^io-ts/, /^@noble\/hashes/, "stemmer"],
+  esbuildPlugins: [licensesIn("dist")],
   removeNodeProtocol: false,
   esbuildOptions(options) {
     options.mainFields = ["module", "main"];
@@ -39,6 +43,7 @@ const selfContained = (outDir: string, entry: string, wasm: "binary" | "copy"): 
   clean: true,
   minify: true,
   noExternal: [/./],
+  esbuildPlugins: [licensesIn(outDir)],
   loader: { ".wasm": wasm },
   // In a worker, sql.js would look for its file beside `self.location`, which workerd lacks.
   define: { "globalThis.WorkerGlobalScope": "undefined" },

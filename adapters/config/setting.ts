@@ -3,9 +3,15 @@ import { showValue } from "../../core/problem.js";
 import { isFields } from "../../core/transcript/json.js";
 import { didYouMean } from "./did-you-mean.js";
 
-/** One setting. Its codec's name says what is allowed, in words that fit "expected …". */
+/** What is used of an io-ts codec. Spelled out, so that the published types need neither io-ts nor fp-ts. */
+export interface Decoder<Value> {
+  /** What is allowed, in words that fit "expected …". */
+  readonly name: string;
+  decode(value: unknown): { readonly _tag: "Left" } | { readonly _tag: "Right"; readonly right: Value };
+}
+
 export interface Setting<Value> {
-  readonly codec: t.Decoder<unknown, Value>;
+  readonly codec: Decoder<Value>;
   readonly fallback: Value;
   readonly description: string;
 }
@@ -20,7 +26,7 @@ export type Given<Of> =
   Of extends Setting<infer Value> ? Value : { readonly [Key in keyof Of]?: Given<Of[Key]> | undefined };
 
 export const setting = <Value>(
-  codec: t.Decoder<unknown, Value>,
+  codec: Decoder<Value>,
   fallback: NoInfer<Value>,
   description: string,
 ): Setting<Value> => ({
@@ -29,7 +35,7 @@ export const setting = <Value>(
   description,
 });
 
-export const optional = <Value>(codec: t.Decoder<unknown, Value>, description: string): Setting<Value | undefined> => ({
+export const optional = <Value>(codec: Decoder<Value>, description: string): Setting<Value | undefined> => ({
   codec,
   fallback: undefined,
   description,

@@ -18,6 +18,14 @@ const subpaths: Options = {
   // These do not load in plain Node as both ESM and CommonJS, so they are bundled.
   noExternal: [/^fp-ts/, /^io-ts/, /^@noble\/hashes/, "stemmer"],
   esbuildPlugins: [licensesIn("dist")],
+  plugins: [
+    {
+      // esbuild has each entry import every chunk that any of its exports needs. No chunk has side effects, and
+      // with these lines a page that only uses `brief` would load the engine too.
+      name: "drop-bare-imports",
+      renderChunk: (code) => ({ code: code.replace(/^import "\.\/chunk-\w+\.js";\n/gm, "") }),
+    },
+  ],
   removeNodeProtocol: false,
   esbuildOptions(options) {
     options.mainFields = ["module", "main"];

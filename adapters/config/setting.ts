@@ -3,11 +3,13 @@ import { showValue } from "../../core/problem.js";
 import { isFields } from "../../core/transcript/json.js";
 import { didYouMean } from "./did-you-mean.js";
 
-/** What is used of an io-ts codec. Spelled out, so that the published types need neither io-ts nor fp-ts. */
+/** What is used of an io-ts codec. Spelled out, so that the published types need no other package. */
 export interface Decoder<Value> {
   /** What is allowed, in words that fit "expected …". */
   readonly name: string;
-  decode(value: unknown): { readonly _tag: "Left" } | { readonly _tag: "Right"; readonly right: Value };
+  decode(
+    value: unknown,
+  ): { readonly _tag: "Left"; readonly left: unknown } | { readonly _tag: "Right"; readonly right: Value };
 }
 
 export interface Setting<Value> {

@@ -31,7 +31,7 @@ export async function writeCheckpoint({ draft, options, warnings }: TurnContext,
   const queues = rootQueues.get(runtime) ?? new Queues();
   rootQueues.set(runtime, queues);
   try {
-    const { Chain, ChainWriter, checkpointLines, SinkCalls } = await import("./on-demand.js");
+    const { Chain, ChainWriter, checkpointLines, SinkCalls } = await import("../on-demand.js");
     return await withinTime(["checkpoint.timeoutMs", timeoutMs], options.signal, async (signal) => {
       const chain = await Chain.open(runtime.store, key, draft.labels.parent, sink, settings);
       const exclusively: Exclusively = (work) => queues.run(nameOf(chain.root), work, signal);

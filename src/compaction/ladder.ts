@@ -37,7 +37,7 @@ export async function descendLadder(job: Job): Promise<Pick<Answer, "growth"> & 
 async function rungsFor(job: Job): Promise<Rung[]> {
   const { strategy } = job.turn.draft.context.runtime.settings;
   if (strategy === "brief") return [];
-  return import("./model-rungs.js").then(
+  return import("../on-demand.js").then(
     ({ modelRungs }) => modelRungs(job),
     (error) => {
       const unloaded = problem("REQUEST_FAILED", `its code could not be loaded: ${messageOf(error)}`);

@@ -1,8 +1,6 @@
 import { TidemarkError } from "../../adapters/tidemark-error.js";
 import type { Session } from "../../core/ports/session.js";
 import { showValue } from "../../core/problem.js";
-import { exportSession } from "../archive/export-session.js";
-import { readCheckpoints } from "../checkpoint/read-checkpoints.js";
 import { openerOf } from "../notices/opener.js";
 import { searchSession } from "../recall/search-session.js";
 import { toolsFor } from "../tools/index.js";
@@ -32,8 +30,9 @@ export function createSession(context: SessionContext): Session {
     record: (messages, options) => recordMessages(context, messages, options),
     pin: pinning(true),
     unpin: pinning(false),
-    checkpoints: () => readCheckpoints(context),
+    checkpoints: async () => (await import("../on-demand.js")).readCheckpoints(context),
     async *export() {
+      const { exportSession } = await import("../on-demand.js");
       for (const info of await archive.sessions(key.id)) yield* exportSession(context, info);
     },
     opener: () => openerOf(context),

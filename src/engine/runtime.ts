@@ -7,7 +7,8 @@ import { type CountTokens, estimateTokens } from "../../core/fill/estimate-token
 import type { EngineEvent } from "../../core/ports/session.js";
 import type { Connection } from "../../core/ports/store.js";
 import { showValue } from "../../core/problem.js";
-import { Meaning } from "../recall/meaning/meaning.js";
+import type { Meaning } from "../recall/meaning/meaning.js";
+import { loadTools, type UnboundTool } from "../tools/index.js";
 import { Formats } from "./formats.js";
 import { overlay } from "./overlay.js";
 import { type Privacy, privacyFor } from "./privacy.js";
@@ -22,6 +23,7 @@ export interface Runtime {
   readonly sessions: SessionCache;
   readonly queues: Queues;
   readonly privacy: Privacy;
+  readonly tools: readonly UnboundTool[];
   readonly countTokens: CountTokens;
   /** The sessions, by name, whose turn is waiting for the host's `resend`. */
   readonly resending: Set<string>;
@@ -41,6 +43,8 @@ export async function openRuntime(options: EngineOptions): Promise<Runtime> {
   const settings = checkOptions(schema, options);
   refuseOptions(checkpointComplaints(settings.checkpoint));
   const privacy = await privacyFor(settings);
+  const tools = await loadTools(settings.tools);
+  const byMeaning = settings.embedder && settings.archive ? await import("../on-demand.js") : undefined;
   const store = await (settings.store ?? memoryStore()).open();
   const queues = new Queues();
   let closing: Promise<void> | undefined;
@@ -62,6 +66,7 @@ export async function openRuntime(options: EngineOptions): Promise<Runtime> {
     store,
     queues,
     privacy,
+    tools,
     get meaning() {
       return meaning;
     },
@@ -82,7 +87,7 @@ export async function openRuntime(options: EngineOptions): Promise<Runtime> {
       return closing;
     },
   };
-  const meaning = settings.embedder && settings.archive ? new Meaning(runtime, settings.embedder) : undefined;
+  const meaning = settings.embedder && byMeaning && new byMeaning.Meaning(runtime, settings.embedder);
   return runtime;
 }
 

@@ -159,9 +159,6 @@ export function schemaOf(shape: Shape): InputSchema {
   return { type: "object", properties: Object.fromEntries(properties), ...(names.length > 0 && { required: names }) };
 }
 
-/** What a shape without required arguments decodes to when none is given. */
-export const defaultsOf = <Of extends Shape>(shape: Of): Decoded<Of> => decodeArguments(shape, {}, { now: 0 });
-
 /** An error that becomes the tool's reply. */
 export const refusal = (message: string): TidemarkError => new TidemarkError("INVALID_OPTION", message);
 

@@ -1,46 +1,29 @@
+import type { Settings } from "../../adapters/config/schema/index.js";
 import type { Tool } from "../../core/ports/recall.js";
 import { defaultToolNames, type ToolName, toolNames } from "../../core/recall/tool-names.js";
 import type { SessionContext } from "../engine/session-context.js";
 import type { ToolFactory } from "./define-tool.js";
-import { lcmCompileEvidence } from "./lcm-compile-evidence.js";
-import { lcmCompute } from "./lcm-compute.js";
-import { lcmDescribe } from "./lcm-describe.js";
-import { lcmDoctor } from "./lcm-doctor.js";
-import { lcmEvidencePack } from "./lcm-evidence-pack.js";
 import { lcmExpand } from "./lcm-expand.js";
-import { lcmExpandQuery } from "./lcm-expand-query.js";
 import { lcmGrep } from "./lcm-grep.js";
-import { lcmInspect } from "./lcm-inspect.js";
-import { lcmLoadSession } from "./lcm-load-session.js";
-import { lcmQueryState } from "./lcm-query-state.js";
-import { lcmRecall } from "./lcm-recall.js";
-import { lcmRecent } from "./lcm-recent.js";
-import { lcmRetrieve } from "./lcm-retrieve.js";
-import { lcmStatus } from "./lcm-status.js";
 import { sessionSearch } from "./session-search.js";
 
-const factories: Readonly<Record<ToolName, ToolFactory>> = {
+/** A tool that only lacks its session. */
+export type UnboundTool = (context: SessionContext) => Tool;
+
+const defaultTools: Partial<Record<ToolName, ToolFactory>> = {
   session_search: sessionSearch,
   lcm_grep: lcmGrep,
-  lcm_recall: lcmRecall,
   lcm_expand: lcmExpand,
-  lcm_describe: lcmDescribe,
-  lcm_expand_query: lcmExpandQuery,
-  lcm_load_session: lcmLoadSession,
-  lcm_status: lcmStatus,
-  lcm_inspect: lcmInspect,
-  lcm_doctor: lcmDoctor,
-  lcm_recent: lcmRecent,
-  lcm_query_state: lcmQueryState,
-  lcm_compute: lcmCompute,
-  lcm_evidence_pack: lcmEvidencePack,
-  lcm_compile_evidence: lcmCompileEvidence,
-  lcm_retrieve: lcmRetrieve,
 };
 
-/** The tools that the settings choose, always in the same order, because they are part of the cached prefix. */
-export function toolsFor(context: SessionContext): Tool[] {
-  const { tools } = context.runtime.settings;
+/** The tools that the setting chooses, always in the same order, because they are part of the cached prefix. */
+export function loadTools(tools: Settings["tools"]): Promise<UnboundTool[]> {
   const chosen = tools === "all" ? toolNames : tools === "default" ? defaultToolNames : tools;
-  return toolNames.filter((name) => chosen.includes(name)).map((name) => factories[name](name, context));
+  const load = async (name: ToolName): Promise<UnboundTool> => {
+    const factory = defaultTools[name] ?? (await import("../on-demand.js")).allTools[name];
+    return (context) => factory(name, context);
+  };
+  return Promise.all(toolNames.filter((name) => chosen.includes(name)).map(load));
 }
+
+export const toolsFor = (context: SessionContext): Tool[] => context.runtime.tools.map((bind) => bind(context));

@@ -1,11 +1,9 @@
+import { diagnoseSession } from "../recall/doctor.js";
 import { defaulted, flag } from "./arguments.js";
 import { defineTool } from "./define-tool.js";
 
 export const lcmDoctor = defineTool({
   description: "Check this conversation's archive for damage, such as when a search misses what must be there.",
   arguments: { repair: defaulted(flag, false, "Rebuild the search index if it is out of step") },
-  async run(context, { repair }) {
-    const { diagnoseSession } = await import("./on-demand/index.js");
-    return { ...(await diagnoseSession(context, { repair })) };
-  },
+  run: async (context, { repair }) => ({ ...(await diagnoseSession(context, { repair })) }),
 });

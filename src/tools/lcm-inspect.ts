@@ -1,3 +1,4 @@
+import { inspectSession } from "../recall/inspect-session.js";
 import { defaulted, integer } from "./arguments.js";
 import { defineTool } from "./define-tool.js";
 
@@ -5,8 +6,5 @@ export const lcmInspect = defineTool({
   description:
     "How the current context is put together, without any content: its summary nodes, the messages kept whole, pinned or shortened, past compactions, and why the last one was skipped.",
   arguments: { limit: defaulted(integer(1, 200), 20, "The most recent items of each list") },
-  async run(context, { limit }) {
-    const { inspectSession } = await import("./on-demand/index.js");
-    return { ...(await inspectSession(context, limit)) };
-  },
+  run: async (context, { limit }) => ({ ...(await inspectSession(context, limit)) }),
 });

@@ -6,16 +6,65 @@ import { type Place, type Source, type VerifiedSpan, verifySpan } from "../../..
 import { type Reference, showReference } from "../../../core/recall/reference.js";
 import type { Day, Zone } from "../../../core/recall/time/calendar.js";
 import type { Present } from "../../../core/recall/time/parse-period.js";
-import type { Fields } from "../../../core/transcript/json.js";
+import { type Fields, isFields } from "../../../core/transcript/json.js";
 import type { SessionContext } from "../../engine/session-context.js";
-import { refusal } from "../../tools/arguments.js";
-import type { Citation } from "../../tools/evidence-arguments.js";
+import {
+  type Decoded,
+  integer,
+  type Kind,
+  messageReference,
+  optional,
+  record,
+  refusal,
+  text,
+  unlisted,
+} from "../../tools/arguments.js";
 import { locateMessage } from "../../tools/locate.js";
 import { loadSource } from "./load-source.js";
 
-// How the evidence tools check citations, and give verified spans back.
+// How the evidence tools take citations in, and give verified spans back.
 
+export const MOST_CITATIONS = 50;
 const MOST_RIVALS = 5;
+
+/** Also reads hermes-lcm's spelling, `lcm:17:120-180`. */
+const exactReference: Kind<Reference> = {
+  ...messageReference,
+  read: (given, clock) =>
+    messageReference.read(typeof given === "string" ? given.replace(/^lcm:(?=[\d:-]+$)/, "#") : given, clock),
+};
+
+/** The fields that say where a span is. */
+export const placeShape = {
+  exact_ref: optional(exactReference, '"#17", "chat-42#17" or "#17:120-180"'),
+  quote: optional(text, "Words copied from that message"),
+  store_id: unlisted(optional(exactReference)),
+  assertion_id: unlisted(optional(exactReference)),
+  session_id: unlisted(optional(text)),
+  span_start: unlisted(optional(integer(0))),
+  span_end: unlisted(optional(integer(1))),
+};
+
+export const operandShape = {
+  ...placeShape,
+  value: optional(text),
+  unit: optional(text),
+  key: optional(text, "Words of the quote that name the thing"),
+  label: optional(text),
+  date: optional(text),
+};
+
+export type Citation = Partial<Decoded<typeof operandShape>>;
+
+const citationOf = (fields: Kind<Citation>): Kind<Citation> => ({
+  ...fields,
+  expected: 'an object such as { "exact_ref": "#17", "quote": "…" }',
+  read: (given, clock) => fields.read(isFields(given) ? given : { exact_ref: given }, clock),
+});
+
+/** Either also reads a bare reference. They differ in how much their schemas list. */
+export const operand = citationOf(record(operandShape));
+export const citation = { ...operand, schema: record(placeShape).schema };
 
 export const citing = (place: Place): Citation => ({ exact_ref: place });
 

@@ -3,18 +3,20 @@ import { test } from "node:test";
 import { gzipSync } from "node:zlib";
 import { build } from "esbuild";
 
+const optionsFor = (source) => ({
+  stdin: { contents: source, resolveDir: "." },
+  bundle: true,
+  minify: true,
+  splitting: true,
+  format: "esm",
+  outdir: ".cache/sizes",
+  write: false,
+  metafile: true,
+});
+
 /** Gzipped kilobytes of a minified browser bundle of some exports, by when a page loads them. */
 async function sizesOf(t, source) {
-  const { outputFiles, metafile } = await build({
-    stdin: { contents: source, resolveDir: "." },
-    bundle: true,
-    minify: true,
-    splitting: true,
-    format: "esm",
-    outdir: ".cache/sizes",
-    write: false,
-    metafile: true,
-  });
+  const { outputFiles, metafile } = await build(optionsFor(source));
   const { outputs } = metafile;
   const chunks = Object.keys(outputs);
   const holding = (input) => chunks.filter((chunk) => Object.keys(outputs[chunk].inputs).some((at) => input.test(at)));
@@ -48,16 +50,27 @@ async function sizesOf(t, source) {
   return sizes;
 }
 
+/** Gzipped kilobytes of the same bundle in one file, which also holds all that would be loaded on demand. */
+async function sizeInOneFile(t, source) {
+  const { outputFiles } = await build({ ...optionsFor(source), splitting: false });
+  const kB = gzipSync(outputFiles[0].contents).length / 1000;
+  t.diagnostic(`in one file ${kB.toFixed(1)} kB`);
+  return kB;
+}
+
 for (const subpath of ["tidemark", "tidemark/core", "tidemark/browser"]) {
   test(`brief from ${subpath} is at most 30 kB, with no WebAssembly`, async (t) => {
-    const { withOptions, wasm } = await sizesOf(t, `export { brief } from "${subpath}";`);
-    assert.ok(withOptions <= 30, `${withOptions} kB`);
+    const source = `export { brief } from "${subpath}";`;
+    const { withOptions, wasm } = await sizesOf(t, source);
+    for (const kB of [withOptions, await sizeInOneFile(t, source)]) assert.ok(kB <= 30, `${kB} kB`);
     assert.equal(wasm, 0);
   });
 }
 
 test("createEngine, with sql.js's loader, is at most 120 kB beside the WebAssembly", async (t) => {
-  const { withSqlJs, wasm } = await sizesOf(t, 'export { createEngine } from "tidemark";');
+  const source = 'export { createEngine } from "tidemark";';
+  const { withSqlJs, wasm } = await sizesOf(t, source);
+  await sizeInOneFile(t, source);
   assert.ok(withSqlJs <= 120, `${withSqlJs} kB`);
   assert.ok(wasm > 0);
 });

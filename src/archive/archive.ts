@@ -3,9 +3,9 @@ import type { SummaryNode } from "../../core/compaction/graph.js";
 import type { OwnerScope, Postings, Row, SessionInfo, SessionKey } from "../../core/ports/store.js";
 import type { LogEntry } from "../../core/session/log.js";
 import { emptyState, type SessionState } from "../../core/session/state.js";
-import { isFields, parseJson } from "../../core/transcript/json.js";
 import { toRanges } from "../../core/transcript/ranges.js";
 import type { Runtime } from "../engine/runtime.js";
+import { parseRow } from "./parse-row.js";
 import { type MessageRow, type StoredMessage, storedMessage } from "./stored-message.js";
 
 /**
@@ -39,7 +39,7 @@ export class Archive {
   async messages(sessionId: string, first: number, last = first): Promise<StoredMessage[]> {
     const rows = await this.rows(sessionId, "message", first, last);
     return rows.map((stored) => {
-      const row = parse<MessageRow>(sessionId, stored);
+      const row = parseRow<MessageRow>(sessionId, stored);
       return storedMessage(stored.id, row, this.runtime.formats.get(row.format));
     });
   }
@@ -47,27 +47,27 @@ export class Archive {
   /** The messages with these numbers, in the order given. All must exist. */
   async messagesById(sessionId: string, ids: readonly number[]): Promise<StoredMessage[]> {
     const runs = await Promise.all(toRanges(ids).map(([first, last]) => this.messages(sessionId, first, last)));
-    return whole(runs.flat(), ids.length, `Messages of session "${sessionId}"`);
+    return allPresent(runs.flat(), ids.length, `Messages of session "${sessionId}"`);
   }
 
   async summaries(sessionId: string, first: number, last = first): Promise<SummaryNode[]> {
-    return (await this.rows(sessionId, "summary", first, last)).map((row) => parse(sessionId, row));
+    return (await this.rows(sessionId, "summary", first, last)).map((row) => parseRow(sessionId, row));
   }
 
   /** The summary nodes with these ids, in the order given. All must exist. */
   async summariesById(sessionId: string, ids: readonly number[]): Promise<SummaryNode[]> {
     const nodes = await Promise.all(ids.map((id) => this.summaries(sessionId, id)));
-    return whole(nodes.flat(), ids.length, `Summaries of session "${sessionId}"`);
+    return allPresent(nodes.flat(), ids.length, `Summaries of session "${sessionId}"`);
   }
 
   /** The summary that compaction `id` put into the view. */
   async compactionText(sessionId: string, id: number): Promise<string> {
-    const rows = whole(await this.rows(sessionId, "compaction", id, id), 1, `Summaries of session "${sessionId}"`);
-    return JSON.parse(rows[0]?.body ?? "").text;
+    const rows = allPresent(await this.rows(sessionId, "compaction", id, id), 1, `Summaries of session "${sessionId}"`);
+    return rows.map((row) => parseRow<{ text: string }>(sessionId, row).text).join("");
   }
 
   async log(sessionId: string): Promise<LogEntry[]> {
-    return (await this.rows(sessionId, "log", 1, Number.MAX_SAFE_INTEGER)).map((row) => parse(sessionId, row));
+    return (await this.rows(sessionId, "log", 1, Number.MAX_SAFE_INTEGER)).map((row) => parseRow(sessionId, row));
   }
 
   async rows(sessionId: string, kind: string, first: number, last: number): Promise<Row[]> {
@@ -89,16 +89,7 @@ export class Archive {
 export const byRecency = (sessions: readonly SessionInfo[]): SessionInfo[] =>
   sessions.toSorted((a, b) => b.updatedAt - a.updatedAt || (a.id < b.id ? -1 : 1));
 
-function whole<Item>(items: Item[], count: number, what: string): Item[] {
+function allPresent<Item>(items: Item[], count: number, what: string): Item[] {
   if (items.length === count) return items;
   throw new TidemarkError("STORE_DAMAGED", `${what} are missing from the store. Run "tidemark doctor" on it.`);
-}
-
-function parse<Body>(sessionId: string, { kind, id, body }: Row): Body {
-  const value = parseJson(body);
-  if (isFields(value)) return value as Body;
-  throw new TidemarkError(
-    "STORE_DAMAGED",
-    `The ${kind} row ${id} of session "${sessionId}" is unreadable. Run "tidemark doctor" on the store.`,
-  );
 }

@@ -2,6 +2,7 @@ import { TidemarkError } from "../../adapters/tidemark-error.js";
 import type { Connection, SessionInfo, SessionKey } from "../../core/ports/store.js";
 import type { LogEntry } from "../../core/session/log.js";
 import { advance, emptyState, type SessionState } from "../../core/session/state.js";
+import { parseRow } from "./parse-row.js";
 
 /** A session's log, folded up to some revision. */
 export interface Folded {
@@ -27,6 +28,6 @@ export async function catchUp(store: Connection, key: SessionKey, known: Folded 
       `The log of session "${key.id}" has gaps. Run "tidemark doctor" on the store.`,
     );
   }
-  const events = rows.flatMap((row) => (JSON.parse(row.body) as LogEntry).events);
+  const events = rows.flatMap((row) => parseRow<LogEntry>(key.id, row).events);
   return { info, state: advance(base.state, events) };
 }

@@ -2,6 +2,7 @@ import { TidemarkError } from "../../adapters/tidemark-error.js";
 import { emptyTally, type Tally } from "../../core/fill/tally.js";
 import type { Connection, SessionInfo } from "../../core/ports/store.js";
 import type { LogEntry } from "../../core/session/log.js";
+import { parseRow } from "../archive/parse-row.js";
 import { throwIfAborted } from "../engine/abort.js";
 import type { Runtime } from "../engine/runtime.js";
 import { nameOf } from "../engine/session-cache.js";
@@ -50,7 +51,7 @@ export async function changeTally<Result extends { readonly tally: Tally }>(
 
 async function lastEntry(store: Connection, { owner, id, revision }: SessionInfo): Promise<TallyEntry | undefined> {
   const [row] = await store.read({ owner, id }, "log", revision, revision);
-  return row && JSON.parse(row.body);
+  return row && parseRow<TallyEntry>(id, row);
 }
 
 /** Removes the sessions that hold nothing but an old tally. */

@@ -1,3 +1,5 @@
+import { pause } from "../pause.js";
+
 const FIRST_WAIT_MS = 500;
 /** A server that asks for more is treated as down, so that the caller's own back-off takes over. */
 const LONGEST_WAIT_MS = 60_000;
@@ -13,7 +15,7 @@ export const retryingFetch =
         askedWait(response) ?? Math.min(LONGEST_WAIT_MS, FIRST_WAIT_MS * 2 ** attempt * (1 - Math.random() / 4));
       if (response && wait > LONGEST_WAIT_MS) return response;
       await response?.body?.cancel().catch(() => {});
-      await sleep(wait, request?.signal);
+      await pause(wait, request?.signal);
     }
     return send(url, request);
   };
@@ -25,17 +27,3 @@ function askedWait(response: Response | undefined): number | undefined {
   const wait = Number.isFinite(Number(asked)) ? Number(asked) * 1_000 : Date.parse(asked) - Date.now();
   return Number.isNaN(wait) ? undefined : Math.max(0, wait);
 }
-
-const sleep = (ms: number, signal: AbortSignal | null | undefined) =>
-  new Promise<void>((resolve, reject) => {
-    signal?.throwIfAborted();
-    const abort = () => {
-      clearTimeout(timer);
-      reject(signal?.reason);
-    };
-    const timer = setTimeout(() => {
-      signal?.removeEventListener("abort", abort);
-      resolve();
-    }, ms);
-    signal?.addEventListener("abort", abort, { once: true });
-  });

@@ -3,6 +3,7 @@ import type { CheckpointSink } from "../../core/ports/checkpoint.js";
 import { showValue } from "../../core/problem.js";
 import { hashText } from "../../core/transcript/fingerprint.js";
 import { isFields, parseJson } from "../../core/transcript/json.js";
+import { pause } from "../pause.js";
 import { TidemarkError } from "../tidemark-error.js";
 
 /** The one method that the sink needs of the MCP SDK's `Client`. */
@@ -21,8 +22,9 @@ interface Reply {
 }
 
 const MAX_BYTES = 51_200;
-/** The pauses after a rate-limited write. The last repeats until the checkpoint's time is up. */
-const PAUSES_MS = [2_000, 4_000, 8_000];
+/** The pause after a rate-limited write doubles up to the longest, which repeats until the checkpoint's time is up. */
+const FIRST_PAUSE_MS = 2_000;
+const LONGEST_PAUSE_MS = 8_000;
 
 /** The title comes first and may hold a UUID too, so only the closing bracket counts. */
 const STORED_ID = /\(id: ([\da-f]{8}(?:-[\da-f]{4}){3}-[\da-f]{12})(?:, category: [^\n]*)?\)\s*$/i;
@@ -53,7 +55,7 @@ export function ctxSink(client: McpClient): CheckpointSink {
     for (let tries = 0; ; tries++) {
       const reply = await call("store", input, signal);
       if (!(reply.isError && reply.text.startsWith("Rate limit exceeded"))) return reply;
-      await pause(PAUSES_MS[Math.min(tries, PAUSES_MS.length - 1)], signal);
+      await pause(Math.min(FIRST_PAUSE_MS * 2 ** tries, LONGEST_PAUSE_MS), signal);
     }
   }
 
@@ -88,19 +90,4 @@ function decode<Value>(codec: t.Type<Value>, reply: Reply): Value {
 
 function refuse({ tool, text }: Reply): never {
   throw new Error(`ctx answered "${tool}" with ${JSON.stringify(text.slice(0, 200))}`);
-}
-
-function pause(ms: number | undefined, signal: AbortSignal): Promise<void> {
-  return new Promise((resolve, reject) => {
-    signal.throwIfAborted();
-    const stop = () => {
-      clearTimeout(timer);
-      reject(signal.reason);
-    };
-    const timer = setTimeout(() => {
-      signal.removeEventListener("abort", stop);
-      resolve();
-    }, ms);
-    signal.addEventListener("abort", stop, { once: true });
-  });
 }

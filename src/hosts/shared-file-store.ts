@@ -2,6 +2,7 @@ import { existsSync } from "node:fs";
 import { rm, writeFile } from "node:fs/promises";
 import { setTimeout as sleep } from "node:timers/promises";
 import { fileStore } from "../../adapters/storage/file-store.js";
+import { oneAtATime } from "../../adapters/storage/sqlite/one-at-a-time.js";
 import { TidemarkError } from "../../adapters/tidemark-error.js";
 import type { Connection, Store } from "../../core/ports/store.js";
 
@@ -38,10 +39,10 @@ export const sharedFileStore = (path: string, timing: Timing = TIMING): Store =>
 });
 
 class Turns {
+  readonly inOrder = oneAtATime();
   private readonly mark: string;
   private held: Connection | undefined;
   private watch: NodeJS.Timeout | undefined;
-  private queue: Promise<unknown> = Promise.resolve();
   private lastUse = 0;
 
   constructor(
@@ -57,12 +58,6 @@ class Turns {
       this.lastUse = Date.now();
       return work(this.held);
     });
-  }
-
-  inOrder<Value>(step: () => Promise<Value>): Promise<Value> {
-    const done = this.queue.then(step);
-    this.queue = done.catch(() => {});
-    return done;
   }
 
   async release(): Promise<void> {

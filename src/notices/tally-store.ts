@@ -1,8 +1,8 @@
-import { TidemarkError } from "../../adapters/tidemark-error.js";
 import { emptyTally, type Tally } from "../../core/fill/tally.js";
 import type { Connection, SessionInfo } from "../../core/ports/store.js";
 import type { LogEntry } from "../../core/session/log.js";
 import { parseRow } from "../archive/parse-row.js";
+import { Overtaken, untilWritten } from "../archive/until-written.js";
 import { throwIfAborted } from "../engine/abort.js";
 import type { Runtime } from "../engine/runtime.js";
 import { nameOf } from "../engine/session-cache.js";
@@ -16,8 +16,6 @@ interface TallyEntry extends LogEntry {
 const DAY = 86_400_000;
 const LIFETIME = 30 * DAY;
 const PRUNE_INTERVAL = DAY / 24;
-/** How often work is redone because another process wrote to the session first. */
-const MOST_ATTEMPTS = 50;
 
 const prunedAt = new WeakMap<Runtime, number>();
 
@@ -28,10 +26,10 @@ export async function changeTally<Result extends { readonly tally: Tally }>(
   signal?: AbortSignal,
 ): Promise<Result> {
   const { store } = runtime;
-  const attempts = async () => {
+  const write = async () => {
     const now = runtime.now();
     await prune(runtime, now);
-    for (let attempt = 0; attempt < MOST_ATTEMPTS; attempt++) {
+    return untilWritten(key.id, async () => {
       const [stored] = await store.list(key);
       const last = stored && (await lastEntry(store, stored));
       const tally = (last && now - last.at <= LIFETIME ? last.tally : undefined) ?? emptyTally;
@@ -43,10 +41,10 @@ export async function changeTally<Result extends { readonly tally: Tally }>(
       const info = { ...known, revision: known.revision + 1, updatedAt: known.messages > 0 ? known.updatedAt : now };
       const body = JSON.stringify({ at: now, events: [], tally: result.tally } satisfies TallyEntry);
       if (await store.append({ info, rows: [{ kind: "log", id: info.revision, body }], index: [] })) return result;
-    }
-    throw new TidemarkError("CONFLICT", `Other processes kept writing to session "${key.id}" first. Try again.`);
+      throw new Overtaken();
+    });
   };
-  return runtime.queues.run(nameOf(key), attempts, signal);
+  return runtime.queues.run(nameOf(key), write, signal);
 }
 
 async function lastEntry(store: Connection, { owner, id, revision }: SessionInfo): Promise<TallyEntry | undefined> {

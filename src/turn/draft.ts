@@ -1,16 +1,11 @@
-import { TidemarkError } from "../../adapters/tidemark-error.js";
 import type { IndexEntry, Row, SessionInfo } from "../../core/ports/store.js";
 import type { LogEntry, SessionEvent } from "../../core/session/log.js";
 import { advance, type SessionState } from "../../core/session/state.js";
 import type { Folded } from "../archive/session-log.js";
+import { Overtaken, untilWritten } from "../archive/until-written.js";
 import { throwIfAborted } from "../engine/abort.js";
 import { nameOf } from "../engine/session-cache.js";
 import type { SessionContext } from "../engine/session-context.js";
-
-/** How often work is redone because another process wrote to the session first. */
-const MOST_ATTEMPTS = 50;
-
-class Overtaken {}
 
 /** Changes to one session. They show in `state` at once, and reach the store, all or none, at `commit`. */
 export class Draft {
@@ -92,19 +87,12 @@ export async function inDraft<Value>(
   signal?: AbortSignal,
 ): Promise<Value> {
   const { runtime, key } = context;
-  const attempts = async (): Promise<Value> => {
-    for (let attempt = 0; attempt < MOST_ATTEMPTS; attempt++) {
-      try {
-        const draft = new Draft(context, await runtime.sessions.fold(key));
-        const value = await work(draft);
-        throwIfAborted(signal);
-        await draft.commit();
-        return value;
-      } catch (error) {
-        if (!(error instanceof Overtaken)) throw error;
-      }
-    }
-    throw new TidemarkError("CONFLICT", `Other processes kept writing to session "${key.id}" first. Try again.`);
+  const attempt = async (): Promise<Value> => {
+    const draft = new Draft(context, await runtime.sessions.fold(key));
+    const value = await work(draft);
+    throwIfAborted(signal);
+    await draft.commit();
+    return value;
   };
-  return runtime.queues.run(nameOf(key), attempts, signal);
+  return runtime.queues.run(nameOf(key), () => untilWritten(key.id, attempt), signal);
 }

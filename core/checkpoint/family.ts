@@ -1,3 +1,4 @@
+import { addTo } from "../add-to.js";
 import type { SessionInfo } from "../ports/store.js";
 
 /** The sessions that share one head. */
@@ -14,7 +15,7 @@ export interface Family {
 export function familyOf(id: string, sessions: readonly Pick<SessionInfo, "id" | "parent">[]): Family {
   const parents = new Map(sessions.map((session) => [session.id, session.parent]));
   const children = new Map<string | undefined, string[]>();
-  for (const [child, parent] of parents) children.get(parent)?.push(child) ?? children.set(parent, [child]);
+  for (const [child, parent] of parents) addTo(children, parent, child);
 
   const root = rootOf(id, parents);
   const members = new Set([root]);

@@ -1,4 +1,5 @@
 import * as E from "fp-ts/Either";
+import { addTo } from "../add-to.js";
 import type { ChainProblem, Checkpoint } from "../ports/checkpoint.js";
 import { heightAfter, type Link, type Manifest, readManifest, sha256Of } from "./blocks.js";
 import { readWording } from "./wording.js";
@@ -40,7 +41,7 @@ export function checkpointsOf(manifests: readonly Verified[]): Checkpoint[] {
   const heightOf = ({ manifest }: Verified) => heightAfter(manifest.previous);
   for (const verified of manifests.toSorted((a, b) => heightOf(a) - heightOf(b))) {
     const name = `${verified.manifest.wording} ${verified.manifest.session}`;
-    groups.get(name)?.push(verified) ?? groups.set(name, [verified]);
+    addTo(groups, name, verified);
   }
   return [...groups.values()].map((group) => ({
     sessionId: group[0]?.manifest.session ?? "",

@@ -1,4 +1,5 @@
 import type { Digest } from "../brief/index.js";
+import { sumOf } from "../sum-of.js";
 import { joinRanges, type Ranges } from "../transcript/ranges.js";
 
 /** A node of the summary graph: the `summary` row with its id. Nodes never change. */
@@ -42,7 +43,7 @@ export const CHUNK_SLACK = 1.25;
 
 /** Splits `items` into runs of about equal size, none above `tokens` and its slack unless it is a single item. */
 export function evenChunks<Item>(items: readonly Item[], sizeOf: (item: Item) => number, tokens: number): Item[][] {
-  const total = items.reduce((sum, item) => sum + sizeOf(item), 0);
+  const total = sumOf(items, sizeOf);
   const target = total / Math.max(1, Math.ceil(total / tokens));
   const chunks: Item[][] = [];
   let size = Infinity;
@@ -71,7 +72,7 @@ export const lineageOf = (children: readonly SummaryNode[], { maxDepth }: GraphS
   depth: Math.min(maxDepth, Math.max(...children.map((child) => child.depth)) + 1),
   children: children.map((child) => child.id),
   messages: joinRanges(...children.map((child) => child.messages)),
-  sourceTokens: children.reduce((sum, child) => sum + child.sourceTokens, 0),
+  sourceTokens: sumOf(children, (child) => child.sourceTokens),
   earliestAt: Math.min(...children.map((child) => child.earliestAt)),
   latestAt: Math.max(...children.map((child) => child.latestAt)),
   sources: [...new Set(children.flatMap((child) => child.sources))],

@@ -1,4 +1,5 @@
 import { type BriefOptions, type Digest, digestOf, formatBrief, mergeDigests } from "../brief/index.js";
+import { sumOf } from "../sum-of.js";
 import { cutPoints } from "../transcript/groups.js";
 import type { NumberedMessage } from "../transcript/message.js";
 import { toRanges } from "../transcript/ranges.js";
@@ -78,7 +79,7 @@ const digestAbove = (children: readonly SummaryNode[], options: BriefOptions): D
     options,
   );
 
-const tokensOf = (messages: readonly Leaving[]): number => messages.reduce((sum, { tokens }) => sum + tokens, 0);
+const tokensOf = (messages: readonly Leaving[]): number => sumOf(messages, ({ tokens }) => tokens);
 
 const leafLineage = (chunk: readonly Leaving[]) => ({
   depth: 0,

@@ -1,4 +1,5 @@
 import { estimateTokens, MESSAGE_OVERHEAD, partTokens } from "../fill/estimate-tokens.js";
+import { sumOf } from "../sum-of.js";
 import type { NumberedMessage, Part } from "../transcript/message.js";
 import { type Amendment, LEAST_CLIP } from "./amendment.js";
 
@@ -38,7 +39,7 @@ export function planClips(
 /** A message's prose is clipped as one text, however many parts it has. */
 function sizeParts({ id, parts }: NumberedMessage): Sized {
   const sized = parts.map((part) => ({ type: part.type, tokens: partTokens(part, estimateTokens) }));
-  const prose = sized.reduce((sum, { type, tokens }) => sum + (type === "text" ? tokens : 0), 0);
+  const prose = sumOf(sized, ({ type, tokens }) => (type === "text" ? tokens : 0));
   return { id, parts: [{ type: "text", tokens: prose }, ...sized.filter(({ type }) => type !== "text")] };
 }
 
@@ -49,10 +50,7 @@ function partAt({ type, tokens }: Sized["parts"][number], cap: number): number {
 }
 
 const sizeAt = (messages: readonly Sized[], cap: number): number =>
-  messages.reduce(
-    (sum, { parts }) => parts.reduce((inner, part) => inner + partAt(part, cap), sum + MESSAGE_OVERHEAD),
-    0,
-  );
+  sumOf(messages, ({ parts }) => MESSAGE_OVERHEAD + sumOf(parts, (part) => partAt(part, cap)));
 
 /** The largest size for a single part at which the messages stay within `tokens`; `LEAST_CLIP` if there is none. */
 function largestCap(messages: readonly Sized[], tokens: number): number {

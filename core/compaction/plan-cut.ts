@@ -1,6 +1,7 @@
 import * as O from "fp-ts/Option";
 import type { Carried } from "../session/log.js";
 import { headerOf, type SessionState, shownTokens } from "../session/state.js";
+import { sumOf } from "../sum-of.js";
 import { cutPoints } from "../transcript/groups.js";
 import type { Message } from "../transcript/message.js";
 import { joinRanges, type Ranges, toRanges } from "../transcript/ranges.js";
@@ -61,7 +62,7 @@ export function planCut(
   if (covers.length === 0) return O.none;
 
   const carried = carriedOver(state, view, covers, space);
-  const carriedTokens = carried.reduce((sum, { id }) => sum + headerOf(state, id).tokens, 0);
+  const carriedTokens = sumOf(carried, ({ id }) => headerOf(state, id).tokens);
   const request = currentRequest(state);
   const verbatim = carriedTokens + (request !== undefined && kept.includes(request) ? shownTokens(state, request) : 0);
   const source = (compaction?.summaryTokens ?? 0) + Math.max(SMALL_SUMMARY, sumTokens(state, leaving) * SOURCE_SHARE);

@@ -1,6 +1,7 @@
 import type { Gauge } from "../fill/gauge.js";
 import type { CompactionMark } from "../session/log.js";
 import { formOf, headerOf, type SessionState, shownTokens } from "../session/state.js";
+import { sumOf } from "../sum-of.js";
 import { countIds, hasId, sharedLength, sliceRanges, startsWith, toIds } from "../transcript/ranges.js";
 
 /** What the model is shown of the current branch, by number. */
@@ -40,7 +41,7 @@ export function currentRequest({ path, headers }: SessionState): number | undefi
 }
 
 export const sumTokens = (state: SessionState, ids: readonly number[]): number =>
-  ids.reduce((sum, id) => sum + shownTokens(state, id), 0);
+  sumOf(ids, (id) => shownTokens(state, id));
 
 /** The estimated size of the view's messages. */
 export const viewTokens = (state: SessionState, { preamble, compaction, bridged, tail }: View): number =>

@@ -1,3 +1,4 @@
+import { sumOf } from "../sum-of.js";
 import { type Calibration, calibrate, type Gauge, type Measurement, uncalibrated } from "./gauge.js";
 import type { Fired } from "./notice-level.js";
 import type { NoticeFacts } from "./notice-text.js";
@@ -39,15 +40,15 @@ export const emptyTally: Tally = { calibration: uncalibrated, instructions: [] }
 /** A request below this share of the measured one has been compacted, and the measurement is not of it. */
 const LEAST_KEPT = 0.8;
 
-const sum = (messages: readonly Counted[]): number => messages.reduce((total, { tokens }) => total + tokens, 0);
+const tokensOf = (messages: readonly Counted[]): number => sumOf(messages, ({ tokens }) => tokens);
 
 export const endOf = (conversation: readonly Counted[]): Position => ({
   messages: conversation.length,
-  tokens: sum(conversation),
+  tokens: tokensOf(conversation),
 });
 
 export const passes = (conversation: readonly Counted[], { messages, tokens }: Position): boolean =>
-  messages <= conversation.length && sum(conversation.slice(0, messages)) === tokens;
+  messages <= conversation.length && tokensOf(conversation.slice(0, messages)) === tokens;
 
 /** What the tally says about a request that holds `conversation` and is estimated at `estimate`. */
 export function gaugeFor({ calibration, measured }: Tally, conversation: readonly Counted[], estimate: number): Gauge {
@@ -58,7 +59,11 @@ export function gaugeFor({ calibration, measured }: Tally, conversation: readonl
   const since = passes(conversation, end) ? conversation.slice(end.messages) : [];
   const next = since.findIndex(({ isReply }) => !isReply);
   const reply = next < 0 ? since : since.slice(0, next);
-  return { calibration, measurement: measured.measurement, replyEstimate: reply.length > 0 ? sum(reply) : undefined };
+  return {
+    calibration,
+    measurement: measured.measurement,
+    replyEstimate: reply.length > 0 ? tokensOf(reply) : undefined,
+  };
 }
 
 export function withRequest(

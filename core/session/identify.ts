@@ -1,3 +1,4 @@
+import { addTo } from "../add-to.js";
 import { type Message, partsOf } from "../transcript/message.js";
 import type { Ranges } from "../transcript/ranges.js";
 import { type Known, reconcile } from "../transcript/reconcile.js";
@@ -46,7 +47,7 @@ function storedPreamble(state: SessionState, known: Known, prints: readonly stri
   if (isUnchanged) return state.preamble.slice(0, prints.length);
   const lastFirst = new Map<string, number[]>();
   for (const id of [...new Set([...state.preamble, ...known.childrenOf(PREAMBLE)])].reverse()) {
-    for (const print of known.printsOf(id)) lastFirst.get(print)?.push(id) ?? lastFirst.set(print, [id]);
+    for (const print of known.printsOf(id)) addTo(lastFirst, print, id);
   }
   const taken = new Set<number | undefined>();
   return prints.map((print) => {
@@ -98,7 +99,7 @@ function issuedBy(compactions: SessionState["compactions"]): ReadonlyMap<string,
 function findForks(headers: readonly Header[]): Map<number, number[]> {
   const forks = new Map<number, number[]>();
   for (const [index, { parent }] of headers.entries()) {
-    if (parent !== index) forks.get(parent)?.push(index + 1) ?? forks.set(parent, [index + 1]);
+    if (parent !== index) addTo(forks, parent, index + 1);
   }
   return forks;
 }

@@ -1,3 +1,5 @@
+import { sumOf } from "../sum-of.js";
+
 /** A sequence of message numbers, as runs of consecutive ones: `[[1, 3], [7, 7]]` is 1, 2, 3, 7. Runs are maximal. */
 export type Ranges = readonly (readonly [first: number, last: number])[];
 
@@ -21,7 +23,7 @@ export function joinRanges(...sequences: readonly Ranges[]): Ranges {
   return ranges;
 }
 
-export const countIds = (ranges: Ranges): number => ranges.reduce((sum, [first, last]) => sum + last - first + 1, 0);
+export const countIds = (ranges: Ranges): number => sumOf(ranges, ([first, last]) => last - first + 1);
 
 export const hasId = (ranges: Ranges, id: number): boolean => ranges.some(([first, last]) => first <= id && id <= last);
 

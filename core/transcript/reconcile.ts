@@ -1,3 +1,4 @@
+import { addTo } from "../add-to.js";
 import { prefixMatcher } from "../prefix-matcher.js";
 import { countIds, joinRanges, type Ranges, sliceRanges, toIds, toRanges } from "./ranges.js";
 
@@ -166,7 +167,7 @@ function copyFinder(known: Known, branch: readonly number[]): (print: string, fr
     if (!lastFirst) {
       lastFirst = new Map();
       for (let at = branch.length - 1; at >= from; at--) {
-        for (const each of known.printsOf(branch[at] ?? 0)) lastFirst.get(each)?.push(at) ?? lastFirst.set(each, [at]);
+        for (const each of known.printsOf(branch[at] ?? 0)) addTo(lastFirst, each, at);
       }
     }
     const places = lastFirst.get(print) ?? [];

@@ -1,6 +1,7 @@
 import type { EngineOptions } from "../../adapters/config/schema/index.js";
 import type { RecordedSession } from "../../adapters/formats/recorded/recording.js";
 import { messageTokens } from "../../core/fill/estimate-tokens.js";
+import { sumOf } from "../../core/sum-of.js";
 import type { Message } from "../../core/transcript/message.js";
 import { decodeMessage } from "../archive/stored-message.js";
 import { sessionContext } from "../engine/create-engine.js";
@@ -77,7 +78,7 @@ function engineOptions({ window, budget, settings = {} }: ReplayOptions, message
 function tellingWindow(messages: readonly Message[]): number {
   // System prompts are never shortened, so they need room of their own.
   const share = ({ role }: Message) => (role === "system" ? 2 : 1 / OUTGROWN_TIMES);
-  const wanted = messages.reduce((sum, message) => sum + messageTokens(message) * share(message), 0);
+  const wanted = sumOf(messages, (message) => messageTokens(message) * share(message));
   return WINDOWS.find((window) => window >= wanted) ?? LARGEST_WINDOW;
 }
 

@@ -7,6 +7,7 @@ import { formatOpener } from "../../core/fill/opener.js";
 import { type Counted, endOf, gaugeFor, passes, type Tally, withRequest } from "../../core/fill/tally.js";
 import type { Format } from "../../core/ports/format.js";
 import type { Notice, PrepareOptions, Turn, Warning } from "../../core/ports/session.js";
+import { sumOf } from "../../core/sum-of.js";
 import type { Json } from "../../core/transcript/json.js";
 import { proseOf } from "../../core/transcript/message.js";
 import { isRequest } from "../../core/transcript/request.js";
@@ -135,7 +136,7 @@ function advance(counting: Counting, last: Tally) {
 
 function measure(counting: Counting, tally: Tally) {
   const { context, fixed, conversation } = counting;
-  const added = instructionsOf(counting, tally).reduce((sum, { text }) => sum + context.runtime.countTokens(text), 0);
+  const added = sumOf(instructionsOf(counting, tally), ({ text }) => context.runtime.countTokens(text));
   const estimate = fixed + endOf(conversation).tokens + added;
   return { ...readGauge(gaugeFor(tally, conversation, estimate), estimate), estimate };
 }

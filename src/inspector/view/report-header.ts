@@ -1,3 +1,4 @@
+import { sumOf } from "../../../core/sum-of.js";
 import { figure } from "../../cli/wording.js";
 import type { Report } from "../report.js";
 import { el, svg } from "./dom.js";
@@ -12,7 +13,7 @@ const logo = (): SVGElement =>
 export function reportHeader({ title, source, isReplay, messages, calls, compactions }: Report): HTMLElement {
   const figures = {
     Messages: messages.length,
-    "Tokens archived": messages.reduce((sum, { tokens }) => sum + tokens, 0),
+    "Tokens archived": sumOf(messages, ({ tokens }) => tokens),
     "Model calls": calls.length,
     "Largest request": calls.reduce((most, { tokens }) => Math.max(most, tokens), 0),
     Notices: calls.filter(({ notice }) => notice).length,

@@ -3,7 +3,8 @@ import { sumOf } from "../sum-of.js";
 import { cutPoints } from "../transcript/groups.js";
 import type { NumberedMessage } from "../transcript/message.js";
 import { toRanges } from "../transcript/ranges.js";
-import { accountIds, dueForCondensing, evenChunks, type GraphSettings, lineageOf, type SummaryNode } from "./graph.js";
+import { evenChunks } from "./even-chunks.js";
+import { accountIds, dueForCondensing, type GraphSettings, lineageOf, type SummaryNode } from "./graph.js";
 
 /** A message on its way out of the view. */
 export interface Leaving extends NumberedMessage {

@@ -2,7 +2,8 @@ import { estimateTokens } from "../fill/estimate-tokens.js";
 import { type NumberedMessage, partsOf, textOf } from "../transcript/message.js";
 import { showSpan } from "../transcript/ranges.js";
 import { characterEdge } from "../transcript/slice-text.js";
-import { CHUNK_SLACK, evenChunks, type SummaryNode } from "./graph.js";
+import { CHUNK_SLACK, evenChunks } from "./even-chunks.js";
+import type { SummaryNode } from "./graph.js";
 
 /** A terse summary is the second try, after a detailed one failed. */
 export type Style = "detailed" | "terse";

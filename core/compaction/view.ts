@@ -14,7 +14,7 @@ export interface View {
 }
 
 export const BRIDGE_TEXT = "Understood. I have the summary of our earlier conversation.";
-export const BRIDGE_TOKENS = 16;
+const BRIDGE_TOKENS = 16;
 
 /** The branch under the newest compaction that suits it. A rewind or an edit thus falls back to an earlier summary. */
 export function viewOf(state: SessionState, format: string): View {

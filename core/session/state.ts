@@ -149,3 +149,6 @@ export const formOf = (state: SessionState, id: number): Form | undefined => sta
 /** The size of message `id` as it is shown. */
 export const shownTokens = (state: SessionState, id: number): number =>
   (formOf(state, id) ?? headerOf(state, id)).tokens;
+
+/** The fingerprint of message `id` as it is shown. */
+export const shownPrint = (state: SessionState, id: number): string => (formOf(state, id) ?? headerOf(state, id)).print;

@@ -3,7 +3,7 @@ import type { PostgresPool } from "../../adapters/storage/postgres/pool.js";
 import { guarded, postgresStore } from "../../adapters/storage/postgres/postgres-store.js";
 import { PostgresTables } from "../../adapters/storage/postgres/tables.js";
 import { TidemarkError } from "../../adapters/tidemark-error.js";
-import { evenChunks } from "../../core/compaction/graph.js";
+import { evenChunks } from "../../core/compaction/even-chunks.js";
 import type { IndexEntry, Row, SessionInfo } from "../../core/ports/store.js";
 import { canonicalJson } from "../../core/transcript/fingerprint.js";
 import { openRuntime, type Runtime } from "../engine/runtime.js";

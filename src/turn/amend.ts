@@ -4,7 +4,7 @@ import { messageTokens } from "../../core/fill/estimate-tokens.js";
 import { RECALL_HINT } from "../../core/recall/recall-hint.js";
 import { isRecallTool } from "../../core/recall/tool-names.js";
 import type { SessionEvent } from "../../core/session/log.js";
-import { formOf, headerOf, type SessionState } from "../../core/session/state.js";
+import { formOf, headerOf, type SessionState, shownPrint } from "../../core/session/state.js";
 import { type Part, partsOf } from "../../core/transcript/message.js";
 import { decodeMessage } from "../archive/stored-message.js";
 import { printOf } from "./input.js";
@@ -18,7 +18,7 @@ export async function amend({ draft, history }: TurnContext, changes: ReadonlyMa
     const amendment = { ...formOf(draft.state, id)?.amendment, ...changes.get(id) };
     const shown = format.rewrite(data, editFor(id, amendment));
     const print = printOf(draft.context, shown, format);
-    if (print === (formOf(draft.state, id) ?? headerOf(draft.state, id)).print) return [];
+    if (print === shownPrint(draft.state, id)) return [];
     const tokens = messageTokens(decodeMessage(format, shown, `message #${id}`), draft.context.runtime.countTokens);
     return [{ type: "form", form: { id, amendment, print, tokens } }];
   });

@@ -2,7 +2,7 @@ import { editFor } from "../../core/compaction/amendment.js";
 import { summaryText } from "../../core/compaction/summary-message.js";
 import { BRIDGE_TEXT } from "../../core/compaction/view.js";
 import type { Carried } from "../../core/session/log.js";
-import { formOf, headerOf } from "../../core/session/state.js";
+import { formOf, shownPrint } from "../../core/session/state.js";
 import { carriedOriginals } from "./carried-originals.js";
 import { currentView, type TurnContext } from "./turn-context.js";
 
@@ -14,7 +14,7 @@ export async function render(turn: TurnContext): Promise<unknown[]> {
   const toHost = (data: unknown) => format.fromData?.(data) ?? data;
 
   const ids = [...preamble, ...tail];
-  const given = ids.map((id) => history.given(id, (formOf(draft.state, id) ?? headerOf(draft.state, id)).print));
+  const given = ids.map((id) => history.given(id, shownPrint(draft.state, id)));
   const missing = await history.originals(ids.filter((_, index) => given[index] === undefined));
   const made = new Map(
     missing.map(({ id, data }) => {

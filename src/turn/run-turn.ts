@@ -1,5 +1,5 @@
 import type { Resend } from "../../core/ports/models.js";
-import type { CompactOptions, EngineEvent, Turn } from "../../core/ports/session.js";
+import type { CompactOptions, Turn } from "../../core/ports/session.js";
 import type { ViewMark } from "../../core/session/log.js";
 import { makeRoom } from "../compaction/make-room.js";
 import { throwIfAborted, untilAborted } from "../engine/abort.js";
@@ -8,6 +8,7 @@ import type { SessionContext } from "../engine/session-context.js";
 import { giveNotice } from "../notices/give-notice.js";
 import { admit } from "./admit.js";
 import { amendUnseen, dropStaleReasoning, liftClips } from "./amend.js";
+import { announce } from "./announce.js";
 import { checkTurnOptions } from "./call-options.js";
 import { inDraft } from "./draft.js";
 import { readInput } from "./input.js";
@@ -23,7 +24,7 @@ export async function runTurn<HostMessage>(
 ): Promise<Turn<HostMessage>> {
   const { runtime } = context;
   const checked = checkTurnOptions(given);
-  const options = { ...checked, resend: checked.resend && marking(context, checked.resend) };
+  const options = { ...checked, resend: checked.resend && markedAsResending(context, checked.resend) };
   throwIfAborted(options.signal);
   const envelope = envelopeOf(runtime, options);
   const input = readInput(context, messages, runtime.formats.get(options.format));
@@ -49,7 +50,7 @@ export async function runTurn<HostMessage>(
 }
 
 /** Marks the session while `resend` runs, since a host may reuse the function that sends a request and observes its usage. */
-function marking({ runtime, key }: SessionContext, resend: Resend<unknown>): Resend<unknown> {
+function markedAsResending({ runtime, key }: SessionContext, resend: Resend<unknown>): Resend<unknown> {
   return async (messages, signal) => {
     runtime.resending.add(nameOf(key));
     try {
@@ -77,14 +78,4 @@ function markView(turn: TurnContext) {
   if (view.path.length > 0 && JSON.stringify(view) !== JSON.stringify(draft.state.lastView))
     draft.add({ type: "view", view });
   return reading;
-}
-
-export function announce({ runtime, key }: SessionContext, { compaction, notice, warnings }: Turn<unknown>): void {
-  const from = { sessionId: key.id, owner: key.owner || undefined };
-  const events: (EngineEvent | undefined)[] = [
-    compaction && { type: "compaction", ...from, ...compaction },
-    notice && { type: "notice", ...from, ...notice },
-    ...warnings.map((warning) => ({ type: "warning" as const, ...from, ...warning })),
-  ];
-  for (const event of events) if (event) runtime.emit(event);
 }

@@ -6,6 +6,7 @@ import {
   blocksOf,
   createMessage,
   inlineSize,
+  links,
   mapContent,
   opaque,
   plainIdentity,
@@ -36,18 +37,15 @@ function readMessage(message: Fields): Message {
   const parts = readContent(".content", content, readBlock);
   const blocks = blocksOf(content);
   // Server tools are called and answered inside replies; they matter here only as ids that other blocks refer to.
-  const gives = blocks.flatMap((block) => (block.type !== "tool_use" && typeof block.id === "string" ? block.id : []));
-  const needs = blocks
-    .flatMap((block) => [
-      block.type === "tool_result" ? undefined : block.tool_use_id,
-      isFields(block.caller) && block.caller.tool_id,
-    ])
-    .filter((id) => typeof id === "string");
+  const gives = blocks.map((block) => block.type !== "tool_use" && block.id);
+  const needs = blocks.flatMap((block) => [
+    block.type !== "tool_result" && block.tool_use_id,
+    isFields(block.caller) && block.caller.tool_id,
+  ]);
   return {
     role: blocks.length > 0 && blocks.every((block) => block.type === "tool_result") ? "tool" : role,
     parts,
-    ...(gives.length > 0 && { gives }),
-    ...(needs.length > 0 && { needs }),
+    ...links(gives, needs),
   };
 }
 

@@ -6,7 +6,9 @@ import {
   blocksOf,
   createMessage,
   inlineSize,
+  inputText,
   mapContent,
+  mapInput,
   opaque,
   plainIdentity,
   readContent,
@@ -72,7 +74,7 @@ function readCall(call: Fields, path: string): Part {
     type: "call",
     id: stringAt(`${path}.id`, call.id),
     name: stringAt(`${path}.${key}.name`, tool.name),
-    input: typeof input === "string" ? input : JSON.stringify(input),
+    input: inputText(input),
   };
 }
 
@@ -104,8 +106,5 @@ function rewriteCall(call: Fields, change: (input: string) => string): Fields {
   const tool = fieldsAt("", call[key]);
   const input = tool[field];
   if (input === undefined || input === null) return call;
-  return {
-    ...call,
-    [key]: { ...tool, [field]: typeof input === "string" ? change(input) : JSON.parse(change(JSON.stringify(input))) },
-  };
+  return { ...call, [key]: { ...tool, [field]: mapInput(input, change) } };
 }

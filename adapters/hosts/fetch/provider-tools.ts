@@ -45,7 +45,7 @@ const SPELLERS: { [Api in keyof Spellings]: Speller<Api> } = {
       function: { name, description, parameters },
     }),
     read({ id, function: tool }) {
-      const { name, arguments: input } = isFields(tool) ? tool : ({} as Fields);
+      const { name, arguments: input }: Fields = isFields(tool) ? tool : {};
       return { id, name, input };
     },
     answer: (id, content) => ({ role: "tool", tool_call_id: id, content }),

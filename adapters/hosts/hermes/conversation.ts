@@ -1,9 +1,8 @@
-import * as O from "fp-ts/Option";
 import { noticeInstruction } from "../../../core/fill/notice-text.js";
-import { readUsage } from "../../../core/fill/usage.js";
 import type { ModelReply } from "../../../core/ports/models.js";
 import type { CompactOptions, Session, Turn } from "../../../core/ports/session.js";
 import type { Fields } from "../../../core/transcript/json.js";
+import { observeIfCounted } from "../shared/reply.js";
 import { hermesChat as format, onTheWire } from "./format.js";
 
 /** One call from Hermes. */
@@ -50,7 +49,7 @@ export class Conversation {
   }
 
   async usage({ session }: Call, usage: unknown): Promise<void> {
-    if (!this.isBehind && O.isSome(readUsage(usage))) await session.observe(usage);
+    if (!this.isBehind) await observeIfCounted(session, usage);
   }
 
   isDue({ point }: Call, tokens: number): boolean {

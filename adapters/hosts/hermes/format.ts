@@ -1,6 +1,6 @@
 import type { Format } from "../../../core/ports/format.js";
 import { type Fields, isFields, parseJson } from "../../../core/transcript/json.js";
-import { blocksOf, textBlock } from "../../formats/content.js";
+import { blocksOf, textBlock, without } from "../../formats/content.js";
 import { openAiChat } from "../../formats/openai-chat.js";
 
 /** How the messages start that Hermes itself writes in the user's role. */
@@ -46,12 +46,12 @@ export const hermesChat: Format = {
   rewrite(data, { append: _, ...edit }) {
     const message = openAiChat.rewrite(data, edit);
     if (!isFields(message) || JSON.stringify(message) === JSON.stringify(data)) return message;
-    return Object.fromEntries(Object.entries(message).filter(([key]) => !SIDECARS.includes(key)));
+    return without(message, ...SIDECARS);
   },
 };
 
 function plainCall({ id, function: tool }: Fields): Fields {
-  const { name, arguments: input } = isFields(tool) ? tool : ({} as Fields);
+  const { name, arguments: input }: Fields = isFields(tool) ? tool : {};
   return { id, name, input: (typeof input === "string" && parseJson(input)) || input };
 }
 

@@ -1,11 +1,10 @@
-import * as O from "fp-ts/Option";
-import { readUsage } from "../../../core/fill/usage.js";
 import type { Engine, Turn } from "../../../core/ports/session.js";
 import type { Fields } from "../../../core/transcript/json.js";
 import { pi as format } from "../../formats/pi.js";
 import { messageOf } from "../../tidemark-error.js";
 import { sendFitted, type Windows } from "../shared/prepare-and-send.js";
 import { readOverflow } from "../shared/read-overflow.js";
+import { observeIfCounted } from "../shared/reply.js";
 import type { Pi, PiContext } from "./api.js";
 import { hasFailed, historyOf, optionsFor } from "./request.js";
 
@@ -40,7 +39,7 @@ export function attach(pi: Pi, engine: Engine): void {
       return;
     }
     isRetry = isUsageStale = false;
-    if (O.isSome(readUsage(message.usage))) await sessionOf(context).observe(message.usage);
+    await observeIfCounted(sessionOf(context), message.usage);
   });
 
   pi.on("agent_before_settle", ({ entries }, context) => {

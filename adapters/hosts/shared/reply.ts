@@ -14,10 +14,14 @@ export interface Reply {
   readonly finish?: unknown;
 }
 
+/** Some servers report no usage, and frameworks then pass on an object without counts. */
+export async function observeIfCounted(session: Session, usage: unknown): Promise<void> {
+  if (O.isSome(readUsage(usage))) await session.observe(usage);
+}
+
 /** Tells the session what the request cost, and archives the reply after the history that it answers. */
 export async function keepReply(session: Session, format: Format, history: readonly unknown[], reply: Reply) {
-  // Some servers report no usage, and frameworks then pass on an object without counts.
-  if (O.isSome(readUsage(reply.usage))) await session.observe(reply.usage);
+  await observeIfCounted(session, reply.usage);
   if (decodeReply(format, reply).some(({ parts }) => parts.length > 0)) {
     await session.record([...history, ...reply.messages], { format });
   }

@@ -1,6 +1,7 @@
 import type { Embedder } from "../../core/ports/embedder.js";
+import { checkOptions } from "../config/check-options.js";
 import { callback, name, oneOf } from "../config/codecs.js";
-import { checked, optional, resolve, setting } from "../config/setting.js";
+import { checked, optional, setting } from "../config/setting.js";
 import { messageOf, TidemarkError } from "../tidemark-error.js";
 import { nameWith, type Prefixes, prefixesSchema } from "./embedder-prefixes.js";
 
@@ -43,9 +44,7 @@ const schema = {
 
 /** An embedder that runs in this process. The library and the model are loaded when the first text arrives. */
 export function localEmbedder(options?: LocalEmbedderOptions): Embedder {
-  const complaints: string[] = [];
-  const { model, dtype, pooling, prefixes, cacheDir, load } = resolve(schema, options, complaints);
-  if (complaints.length > 0) throw new TidemarkError("INVALID_OPTION", `${complaints.join(".\n")}.`);
+  const { model, dtype, pooling, prefixes, cacheDir, load } = checkOptions(schema, options);
 
   async function open(): Promise<Extractor> {
     const { pipeline } = (await load().catch((cause: unknown) => {

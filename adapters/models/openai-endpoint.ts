@@ -1,5 +1,6 @@
 import { type Fields, isFields, parseJson } from "../../core/transcript/json.js";
 import { sliceText } from "../../core/transcript/slice-text.js";
+import { refuseOptions } from "../config/check-options.js";
 import { callback, mapOf, name } from "../config/codecs.js";
 import { checked, optional, type Resolved, resolve, type Schema, setting } from "../config/setting.js";
 import { messageOf, TidemarkError } from "../tidemark-error.js";
@@ -45,7 +46,7 @@ export function openAiEndpoint<More extends Schema>(
   const settings = resolve({ ...endpointSchema, ...more }, options, complaints);
   for (const key of ["baseUrl", "model"] as const)
     if (options?.[key] === undefined) complaints.push(`${key} is missing`);
-  if (complaints.length > 0) throw new TidemarkError("INVALID_OPTION", `${complaints.join(".\n")}.`);
+  refuseOptions(complaints);
 
   const url = new URL(options.baseUrl);
   const base = url.pathname.split("/").filter(Boolean).join("/");

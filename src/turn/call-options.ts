@@ -1,10 +1,10 @@
+import { checkOptions } from "../../adapters/config/check-options.js";
 import { callback, name, whole } from "../../adapters/config/codecs.js";
 import { checked, optional } from "../../adapters/config/setting.js";
 import { limits } from "../../core/limits.js";
 import type { Format } from "../../core/ports/format.js";
 import type { Resend } from "../../core/ports/models.js";
 import { isFields } from "../../core/transcript/json.js";
-import { checkOptions } from "../engine/runtime.js";
 
 const option = <Value>(allowed: string, is: (value: unknown) => boolean) => optional(checked<Value>(allowed, is), "");
 const isTime = (value: unknown) => value === undefined || (typeof value === "number" && Math.abs(value) <= 8.64e15);

@@ -87,13 +87,15 @@ function editedWindowOffset(known: Known, input: readonly string[]): number {
   const needed = Math.max(2, Math.min(SURE_RUN, input.length - 1));
   // A shorter input that opens with something new is the host's own summary, not a window with an edit.
   const anchors = input.length >= known.lastLength ? SURE_RUN + 1 : 1;
+  const opening = input.slice(0, anchors);
+  const places = branch.flatMap((id, at) => (known.printsOf(id).some((print) => opening.includes(print)) ? at : []));
   for (let from = 0; from < anchors; from++) {
-    const isAnchor = (_: number, at: number) => {
+    const isAnchor = (at: number) => {
       const run = runLength(known, branch, at, input, from, needed);
       return run === needed || (from > 0 && run > 0 && at + run === branch.length && isEditOf(at - from, from));
     };
-    const at = branch.findLastIndex(isAnchor);
-    if (at >= 0) return Math.max(0, at - from);
+    const at = places.findLast(isAnchor);
+    if (at !== undefined) return Math.max(0, at - from);
   }
   return 0;
 

@@ -8,7 +8,7 @@ import { shorten } from "./text.js";
 const AGEING: Readonly<Record<Kind, { floor: number; halfLife: number }>> = {
   rule: { floor: 1, halfLife: 1 },
   fact: { floor: 0.8, halfLife: 100 },
-  open: { floor: 0.5, halfLife: 100 },
+  open: { floor: 0.2, halfLife: 100 },
   turn: { floor: 0.3, halfLife: 60 },
   done: { floor: 0.3, halfLife: 60 },
   changed: { floor: 0.4, halfLife: 100 },

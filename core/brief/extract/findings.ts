@@ -35,8 +35,8 @@ interface Mentions {
   home: { readonly id: number; readonly label: string } | undefined;
   /** The number of the last text that held the name. */
   source: number;
-  /** The text that tells whether it is a secret: the first that held it, or just the name once that is known to be safe. */
-  text: string;
+  /** The text that tells whether it is a secret: the first that held it, or none once it is known to be safe. */
+  text: string | undefined;
 }
 
 /** Collects what the extractors find in one stretch. */
@@ -84,7 +84,7 @@ export class Findings {
       const known = this.mentionsOf(name, text);
       if (known.source === source) continue;
       known.source = source;
-      if (isMasked) known.text = name;
+      if (isMasked) known.text = undefined;
       if (isMeant) known.meant += weight;
       else known.met = Math.max(known.met, weight) + Math.min(known.met, weight) * REPEAT_SHARE;
     }
@@ -121,11 +121,10 @@ export class Findings {
       .filter(({ weight }) => weight > 0)
       .sort((a, b) => b.weight - a.weight)
       .slice(0, MOST_NAMES);
-    const contexts = weightiest.map(({ text, name }) => lineAround(text, name));
-    const masked = maskSecrets(contexts.join("\n")).split("\n");
-    return weightiest
-      .filter(({ name }, index) => masked[index]?.includes(name))
-      .map(({ name, weight }) => [name, weight]);
+    const unchecked = weightiest.filter(({ text }) => text !== undefined);
+    const masked = maskSecrets(unchecked.map(({ text = "", name }) => lineAround(text, name)).join("\n")).split("\n");
+    const secrets = new Set(unchecked.filter(({ name }, index) => !masked[index]?.includes(name)));
+    return weightiest.filter((found) => !secrets.has(found)).map(({ name, weight }) => [name, weight]);
   }
 
   toDigest(goal: number | undefined): Digest {

@@ -47,7 +47,7 @@ export function addToolUses(uses: readonly ToolUse[], findings: Findings, option
     const seen = { id, name, input, result, output, failed: result?.isError || reportsError(output) };
     if (action.does === "plan") addPlan(findings, id, action.steps);
     else if (action.does === "other") addServiceCall(seen, findings, options.maxTokens);
-    else if (age < RECENT) findings.mention(output, "output", id);
+    else if (age < RECENT && action.does !== "change") findings.mention(output, "output", id);
     if (action.does === "run") addRun(seen, action.command, findings, options);
     else if (action.does === "change") addChange(seen, action.paths, findings);
     else if (action.does === "read" && !seen.failed) addRead(seen, action.paths, findings);

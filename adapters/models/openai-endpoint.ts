@@ -53,9 +53,7 @@ export function openAiEndpoint<More extends Schema>(
   url.pathname = `/${base}`.endsWith(`/${path}`) ? base : `${base}/${path}`;
   const { model, fetch: send } = options;
   const apiKey = options.apiKey?.trim();
-  const headers = new Headers({ "content-type": "application/json" });
-  if (apiKey) headers.set("authorization", `Bearer ${apiKey}`);
-  for (const [header, value] of Object.entries(options.headers ?? {})) headers.set(header, value);
+  const headers = headersFor(apiKey, options.headers);
 
   // The query may hold a key, and a server may quote the one it was sent.
   const failure = (what: string, detail: string, cause?: unknown) => {
@@ -76,4 +74,19 @@ export function openAiEndpoint<More extends Schema>(
     throw failure(`answered ${response.status}`, typeof detail === "string" ? detail : body);
   };
   return { post, settings: settings as Resolved<More> };
+}
+
+function headersFor(apiKey: string | undefined, given: EndpointOptions["headers"] = {}): Headers {
+  const headers = new Headers({ "content-type": "application/json" });
+  const set = (option: string, header: string, value: string) => {
+    try {
+      headers.set(header, value);
+    } catch {
+      // The runtime's own error quotes the value, which may be a key.
+      refuseOptions([`${option} cannot be sent as a header: look for a line break or a character that is not ASCII`]);
+    }
+  };
+  if (apiKey) set("apiKey", "authorization", `Bearer ${apiKey}`);
+  for (const [header, value] of Object.entries(given)) set(`headers.${header}`, header, value);
+  return headers;
 }

@@ -52,6 +52,17 @@ describe("openAiSummarizer", () => {
     [200, "{}", /no choices/],
   ])("rejects on %i %s", (status, body, message) => expect(answering(status, body)).rejects.toThrow(message));
 
+  it.each([
+    ["apiKey", { apiKey: "k-123\n456" }],
+    ["apiKey", { apiKey: "k-123…" }],
+    ["headers.x-key", { headers: { "x-key": "k-123\n456" } }],
+  ])("names %s if it cannot be a header, and does not quote it", (option, given) => {
+    const message = `${option} cannot be sent as a header: look for a line break or a character that is not ASCII.`;
+    expect(() => openAiSummarizer({ baseUrl: "http://models.test/v1", model: "small", ...given })).toThrow(
+      expect.objectContaining({ code: "INVALID_OPTION", message }),
+    );
+  });
+
   it("drops the request on abort", async () => {
     const controller = new AbortController();
     const summarize = openAiSummarizer({ baseUrl: await serve(() => controller.abort()), model: "small" });

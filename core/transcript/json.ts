@@ -7,11 +7,14 @@ export type Fields = Readonly<Record<string, unknown>>;
 export const isFields = (value: unknown): value is Fields =>
   typeof value === "object" && value !== null && !Array.isArray(value);
 
+/** Room for a message at the limit: its stored form may be twice as deep, and a request or a file wraps it. */
+const MOST_LEVELS = 2 * limits.nesting + 16;
+
 /** The parsed value, or undefined if `text` is not JSON or is nested too deeply to be walked. */
 export function parseJson(text: string): Json | undefined {
   try {
     const value: Json = JSON.parse(text);
-    return isWithin(value, limits.nesting) ? value : undefined;
+    return isWithin(value, MOST_LEVELS) ? value : undefined;
   } catch {
     return undefined;
   }

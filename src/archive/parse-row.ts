@@ -2,7 +2,7 @@ import { TidemarkError } from "../../adapters/tidemark-error.js";
 import type { Row } from "../../core/ports/store.js";
 import { isFields } from "../../core/transcript/json.js";
 
-/** The object in a row that the engine wrote. Not by `parseJson`: a row is nested more deeply than the message in it. */
+/** The object in a row that the engine wrote. Its nesting was checked on the way in. */
 export function parseRow<Body>(sessionId: string, { kind, id, body }: Row): Body {
   try {
     const value: unknown = JSON.parse(body);

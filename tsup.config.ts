@@ -1,17 +1,23 @@
 import { cpSync, readdirSync } from "node:fs";
+import { basename } from "node:path";
 import { defineConfig, type Options } from "tsup";
 import { writeLicenses } from "./src/build/write-licenses.js";
 
 const licensesIn = (outDir: string) => writeLicenses(`${outDir}/THIRD-PARTY-LICENSES.txt`);
 
 // Each file in src/entries is one subpath of the package, or its command.
+const entries = Object.fromEntries(
+  readdirSync("src/entries").map((file) => [basename(file, ".ts"), `src/entries/${file}`]),
+);
+
 const subpaths: Options = {
-  entry: readdirSync("src/entries").map((file) => `src/entries/${file}`),
+  // `brief` is no subpath. As an entry it gets chunks that hold nothing else, which keeps a page that only uses it small.
+  entry: { ...entries, brief: "src/brief.ts" },
   format: ["esm", "cjs"],
   target: "es2023",
   // One copy of shared code, so that TidemarkError is the same class under every subpath.
   splitting: true,
-  dts: !process.env.TIDEMARK_NO_TYPES,
+  dts: !process.env.TIDEMARK_NO_TYPES && { entry: entries },
   clean: ["!sql-js/**", "!standalone/**"],
   // Frameworks are the user's own copies.
   external: ["#sql-js", "@modelcontextprotocol/sdk", "ai", "langchain", /^@langchain\//, /^@openai\/agents/],

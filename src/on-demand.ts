@@ -8,6 +8,7 @@ export { ChainWriter } from "./checkpoint/chain-writer.js";
 export { readCheckpoints } from "./checkpoint/read-checkpoints.js";
 export { SinkCalls } from "./checkpoint/sink-calls.js";
 export { modelRungs } from "./compaction/model-rungs.js";
-export { backfill } from "./recall/meaning/backfill.js";
+export { createCountingSession } from "./notices/counting-session.js";
+export { embedSessions } from "./recall/meaning/backfill.js";
 export { Meaning } from "./recall/meaning/meaning.js";
 export { allTools } from "./tools/all-tools.js";

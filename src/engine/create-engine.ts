@@ -6,9 +6,7 @@ import type { Engine, SessionListing, SessionOptions } from "../../core/ports/se
 import type { SessionInfo } from "../../core/ports/store.js";
 import { showValue } from "../../core/problem.js";
 import { Archive, byRecency } from "../archive/archive.js";
-import { createCountingSession } from "../notices/counting-session.js";
 import { createSession } from "./create-session.js";
-import { embedSessions } from "./embed-sessions.js";
 import { checkOptions, openRuntime, type Runtime } from "./runtime.js";
 import { nameOf } from "./session-cache.js";
 import type { SessionContext } from "./session-context.js";
@@ -23,8 +21,7 @@ export async function createEngine(options: EngineOptions = {}): Promise<Engine>
 export function engineOn(runtime: Runtime): Engine {
   const { settings, store, queues } = runtime;
   return {
-    session: (id, options) =>
-      (settings.archive ? createSession : createCountingSession)(sessionContext(runtime, id, options)),
+    session: (id, options) => (runtime.countingSession ?? createSession)(sessionContext(runtime, id, options)),
 
     async list(filter) {
       queues.assertOpen();
@@ -55,7 +52,7 @@ export function engineOn(runtime: Runtime): Engine {
       });
     },
 
-    embed: (options) => embedSessions(runtime, options),
+    embed: async (options) => (await import("../on-demand.js")).embedSessions(runtime, options),
     close: () => runtime.close(),
   };
 }

@@ -4,7 +4,7 @@ import { type Resolved, resolve, type Schema } from "../../adapters/config/setti
 import { memoryStore } from "../../adapters/storage/memory-store.js";
 import { TidemarkError } from "../../adapters/tidemark-error.js";
 import { type CountTokens, estimateTokens } from "../../core/fill/estimate-tokens.js";
-import type { EngineEvent } from "../../core/ports/session.js";
+import type { EngineEvent, Session } from "../../core/ports/session.js";
 import type { Connection } from "../../core/ports/store.js";
 import { showValue } from "../../core/problem.js";
 import type { Meaning } from "../recall/meaning/meaning.js";
@@ -14,6 +14,7 @@ import { overlay } from "./overlay.js";
 import { type Privacy, privacyFor } from "./privacy.js";
 import { Queues } from "./queues.js";
 import { SessionCache } from "./session-cache.js";
+import type { SessionContext } from "./session-context.js";
 
 /** What all sessions of one engine share. */
 export interface Runtime {
@@ -27,6 +28,8 @@ export interface Runtime {
   readonly countTokens: CountTokens;
   /** The sessions, by name, whose turn is waiting for the host's `resend`. */
   readonly resending: Set<string>;
+  /** Only with `archive: false`. */
+  readonly countingSession: ((context: SessionContext) => Session) | undefined;
   /** Only with an embedder. */
   readonly meaning: Meaning | undefined;
   /** Whether what its sessions write reaches the archive, and may leave the process in other ways, such as checkpoints. */
@@ -44,7 +47,7 @@ export async function openRuntime(options: EngineOptions): Promise<Runtime> {
   refuseOptions(checkpointComplaints(settings.checkpoint));
   const privacy = await privacyFor(settings);
   const tools = await loadTools(settings.tools);
-  const byMeaning = settings.embedder && settings.archive ? await import("../on-demand.js") : undefined;
+  const onDemand = settings.embedder || !settings.archive ? await import("../on-demand.js") : undefined;
   const store = await (settings.store ?? memoryStore()).open();
   const queues = new Queues();
   let closing: Promise<void> | undefined;
@@ -67,6 +70,7 @@ export async function openRuntime(options: EngineOptions): Promise<Runtime> {
     queues,
     privacy,
     tools,
+    countingSession: settings.archive ? undefined : onDemand?.createCountingSession,
     get meaning() {
       return meaning;
     },
@@ -87,7 +91,8 @@ export async function openRuntime(options: EngineOptions): Promise<Runtime> {
       return closing;
     },
   };
-  const meaning = settings.embedder && byMeaning && new byMeaning.Meaning(runtime, settings.embedder);
+  const meaning =
+    onDemand && settings.embedder && settings.archive ? new onDemand.Meaning(runtime, settings.embedder) : undefined;
   return runtime;
 }
 

@@ -1,9 +1,26 @@
+import { checkOptions } from "../../../adapters/config/check-options.js";
+import { callback, name, port } from "../../../adapters/config/codecs.js";
+import { optional } from "../../../adapters/config/setting.js";
 import { TidemarkError } from "../../../adapters/tidemark-error.js";
 import type { EmbedOptions, EmbedProgress } from "../../../core/ports/embedder.js";
 import { byRecency } from "../../archive/archive.js";
 import { untilAborted } from "../../engine/abort.js";
 import type { Runtime } from "../../engine/runtime.js";
 import { START } from "./vector-rows.js";
+
+const embedOptions = {
+  owner: optional(name, ""),
+  id: optional(name, ""),
+  onProgress: optional(callback<(progress: EmbedProgress) => void>(), ""),
+  signal: optional(port<AbortSignal>("an AbortSignal", "addEventListener"), ""),
+};
+
+/** `engine.embed`. */
+export async function embedSessions(runtime: Runtime, options?: EmbedOptions): Promise<EmbedProgress> {
+  const { id, owner: named, ...rest } = checkOptions(embedOptions, options);
+  const owner = named ?? (id === undefined ? undefined : (runtime.settings.owner ?? ""));
+  return backfill(runtime, { id, owner, ...rest });
+}
 
 /** Embeds what the sessions lack, the most recently active first. It looks at every block, so it also mends them. */
 export async function backfill(

@@ -4,10 +4,13 @@ import { afterFailure, closedBreaker, pauseLeft } from "../../../core/compaction
 import type { Embedder } from "../../../core/ports/embedder.js";
 import type { OwnerScope } from "../../../core/ports/store.js";
 import type { Vector } from "../../../core/recall/meaning/vector.js";
+import type { Archive } from "../../archive/archive.js";
 import type { Runtime } from "../../engine/runtime.js";
 import { BlockCache } from "./block-cache.js";
+import { compareVectors } from "./compare-vectors.js";
 import { EmbedderCalls } from "./embedder-calls.js";
 import { Indexer } from "./indexer.js";
+import type { VectorResult, VectorSearch } from "./search-vectors.js";
 
 /** So that not every search waits for an embedder that is down. */
 const QUERY_BREAKER = { breakerFailures: 3, breakerCooldownMs: 30_000 };
@@ -54,6 +57,10 @@ export class Meaning {
       this.lastFailure = messageOf(error);
       throw error;
     }
+  }
+
+  search(archive: Archive, search: VectorSearch): Promise<VectorResult> {
+    return compareVectors(this, archive, search);
   }
 
   probe(): Promise<number> {

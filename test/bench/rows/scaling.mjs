@@ -1,7 +1,7 @@
 import { randomUUID } from "node:crypto";
 import { join } from "node:path";
 import { brief, createEngine } from "../../../dist/index.js";
-import { inNewProcess, median, peakResident, report, resident, sideBySide } from "../support/measure.mjs";
+import { inNewProcess, peakResident, report, resident, timed } from "../support/measure.mjs";
 import { readSample, run, stretch } from "../support/sample.mjs";
 import { fillStore } from "../support/stores.mjs";
 
@@ -23,13 +23,15 @@ const [job, size] = process.argv.slice(2);
 if (job) {
   const before = resident();
   await JOBS[job](stretch(sample, 0, Number(size)));
-  console.log(peakResident() - before);
+  const megabytes = (peakResident() - before) / 1e6;
+  // The second run is the one to time, or compiling would flatter the ratio.
+  const messages = stretch(sample, 0, Number(size));
+  resident();
+  console.log(JSON.stringify({ megabytes, milliseconds: await timed(() => JOBS[job](messages)) }));
 } else {
-  const peaks = Object.keys(JOBS).map((name) => sizes.map((count) => inNewProcess(name, count) / 1e6));
-  for (const [index, [name, work]] of Object.entries(JOBS).entries()) {
-    await work(stretch(sample, 0, sample.length));
-    const contestants = sizes.map((count) => ({ inputOf: () => stretch(sample, 0, count), work }));
-    report(`${name} of ten times the input, time`, (await sideBySide(3, contestants)).map(median), "ms", 12);
-    report("  peak memory", peaks[index], "MB", 12);
+  for (const name of Object.keys(JOBS)) {
+    const [large, usual] = sizes.map((count) => inNewProcess(name, count));
+    report(`${name} of ten times the input, time`, [large.milliseconds, usual.milliseconds], "ms", 12);
+    report("  peak memory", [large.megabytes, usual.megabytes], "MB", 12);
   }
 }

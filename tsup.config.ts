@@ -17,7 +17,7 @@ const subpaths: Options = {
   target: "es2023",
   // One copy of shared code, so that TidemarkError is the same class under every subpath.
   splitting: true,
-  dts: !process.env.TIDEMARK_NO_TYPES && { entry: entries },
+  dts: !process.env.SKIP_TYPES && { entry: entries },
   clean: ["!sql-js/**", "!standalone/**"],
   // Frameworks are the user's own copies.
   external: ["#sql-js", "@modelcontextprotocol/sdk", "ai", "langchain", /^@langchain\//, /^@openai\/agents/],

@@ -50,6 +50,10 @@ const PATTERNS: Readonly<Record<SecretKind, readonly RegExp[]>> = {
   ],
 };
 
+/** Every pattern above needs one of these, so most texts are cleared in a single pass. */
+const CUES =
+  /key|secret|token|pass|pwd|bearer|authorization|eyJ|:\/\/|sk-|[sr]k_|gh[pousr]_|github_pat|glpat|xox|AKIA|ASIA|AIza|hf_|npm_/i;
+
 const NAMES: Partial<Record<SecretKind, RegExp>> = {
   api_key: new RegExp(`${KEY_NAME}$`, "i"),
   password_assignment: new RegExp(`${PASSWORD_NAME}$`, "i"),
@@ -59,6 +63,7 @@ const mask = (kind: SecretKind): string => `[REDACTED:${kind}]`;
 
 /** Replaces secrets with `[REDACTED:kind]`. Masking twice changes nothing more. */
 export function maskSecrets(text: string, kinds: readonly SecretKind[] = SECRET_KINDS): string {
+  if (!CUES.test(text)) return text;
   let masked = text;
   for (const kind of SECRET_KINDS.filter((known) => kinds.includes(known))) {
     for (const pattern of PATTERNS[kind]) masked = masked.replace(pattern, `$1${mask(kind)}`);

@@ -26,7 +26,7 @@ export interface Unreadable {
 
 /**
  * One provider's or framework's message shape. Every method is pure and, but for `toData`, works on plain data,
- * so that any process can read what another stored.
+ * so that any process can read what another stored. Internal: users choose a format by its name.
  */
 export interface Format {
   /** Stored with each message: never rename one. */

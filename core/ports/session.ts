@@ -103,7 +103,7 @@ export interface Session {
   /** Archives what is new in `messages`, and nothing else. Pass the history, as for `prepare`. */
   record(messages: readonly unknown[], options?: RecordOptions): Promise<void>;
   search(query: string, options?: SearchOptions): Promise<SearchHit[]>;
-  /** Message `id` exactly as the host gave it, or undefined. */
+  /** The original of message `id`; undefined if there is none. */
   read(id: number): Promise<unknown>;
   /** Keeps the text of message `id` in the view through every later compaction. */
   pin(id: number): Promise<void>;

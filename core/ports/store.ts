@@ -77,7 +77,7 @@ export interface OwnerScope {
   readonly id?: string | undefined;
 }
 
-/** Where an engine keeps its archive. The engine opens it when it is created, and closes it with itself. */
+/** Where an engine keeps its archive. The engine opens it when it is created, and closes it with itself. Its members are internal. */
 export interface Store {
   open(): Promise<Connection>;
 }

@@ -17,6 +17,8 @@ export function parseReference(value: unknown): Reference | undefined {
   if (!tail) return undefined;
   const [, id, start, end] = tail;
   const before = text.slice(0, Math.max(0, hash));
+  // "#2–#84" is a range of messages, not message 84 of the session "#2–".
+  if (/^#\d+ ?[–—-] ?$/.test(before)) return undefined;
   return {
     sessionId: /^(?:node |message )?$/i.test(before) ? undefined : before,
     id: Number(id),

@@ -25,7 +25,7 @@ export interface Message {
   readonly needs?: readonly string[];
 }
 
-/** A message with its number: its order of arrival in its session, from 1. */
+/** A message with its number. A session counts from 1, as it first meets each message. */
 export interface NumberedMessage extends Message {
   readonly id: number;
 }

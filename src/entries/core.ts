@@ -5,7 +5,7 @@ import { type Usage, readUsage as usageOf } from "../../core/fill/usage.js";
 export type { BriefReport, ToolRule } from "../../core/brief/index.js";
 export { compactionPoint } from "../../core/fill/compaction-point.js";
 export { estimateTokens } from "../../core/fill/estimate-tokens.js";
-export { type Fired, stepNotices } from "../../core/fill/notice-level.js";
+export { type Fired as FiredNotice, type NoticeInput, stepNotices } from "../../core/fill/notice-level.js";
 export { noticeText } from "../../core/fill/notice-text.js";
 export { type BriefOptions, brief } from "../brief.js";
 export type { Usage };

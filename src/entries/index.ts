@@ -4,9 +4,15 @@ export { type OpenAiSummarizerOptions, openAiSummarizer } from "../../adapters/m
 export { ctxSink } from "../../adapters/sinks/ctx-sink.js";
 export { TidemarkError } from "../../adapters/tidemark-error.js";
 export type { BriefReport, ToolRule } from "../../core/brief/index.js";
-export type { CheckpointBlock, CheckpointChain, CheckpointSink } from "../../core/ports/checkpoint.js";
+export type {
+  BlockAddress,
+  Checkpoint,
+  CheckpointBlock,
+  CheckpointChain,
+  CheckpointSink,
+} from "../../core/ports/checkpoint.js";
 export type { Compaction, Fallback } from "../../core/ports/compaction.js";
-export type { Embedder, EmbedOptions, EmbedProgress } from "../../core/ports/embedder.js";
+export type { Embedder, EmbedderCall, EmbedOptions, EmbedProgress } from "../../core/ports/embedder.js";
 export type { ModelReply, Resend, Summarizer } from "../../core/ports/models.js";
 export type { SearchHit, SearchOptions, Tool } from "../../core/ports/recall.js";
 export type {
@@ -14,6 +20,7 @@ export type {
   Engine,
   EngineEvent,
   Fill,
+  FormatName,
   Notice,
   PrepareOptions,
   RecordOptions,

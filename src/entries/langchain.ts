@@ -1,1 +1,4 @@
-export { type MiddlewareOptions, tidemarkMiddleware } from "../../adapters/hosts/langchain/middleware.js";
+export {
+  type MiddlewareOptions as TidemarkMiddlewareOptions,
+  tidemarkMiddleware,
+} from "../../adapters/hosts/langchain/middleware.js";

@@ -1,2 +1,2 @@
-export { type ModelOptions, tidemarkModel } from "../../adapters/hosts/openai-agents/model.js";
+export { type ModelOptions as TidemarkModelOptions, tidemarkModel } from "../../adapters/hosts/openai-agents/model.js";
 export { tidemarkTools } from "../../adapters/hosts/openai-agents/tools.js";

@@ -39,6 +39,23 @@ test.each([
   "https://example.com:8443/a@b",
 ])("leaves %j alone", (text) => expect(maskSecrets(text)).toBe(text));
 
+test.each(["sk-", "sk_live_", "rk_test_", "ghp_", "github_pat_", "glpat-", "xoxb-", "AIza", "hf_", "npm_", "gsk_"])(
+  "masks a key that starts with %s and has no name before it",
+  (prefix) => expect(maskSecrets(`use ${prefix}${"a1B2".repeat(9)}`)).toBe("use [REDACTED:api_key]"),
+);
+
+test("masks cloud keys, signed claims and basic credentials", () => {
+  const claims = ["eyJ", "eyJ", ""].map((start) => `${start}a1B2a1B2`).join(".");
+  const texts = [
+    `AKIA${"Q7".repeat(8)}`,
+    `ASIA${"Q7".repeat(8)}`,
+    claims,
+    "Authorization: Basic YW5uOnRpbGxlcjc3",
+    "db_pwd=tiller77",
+  ];
+  for (const text of texts) expect(maskSecrets(text)).toMatch(/\[REDACTED:\w+\]$/);
+});
+
 test("masks only the kinds asked for, and whole fields by their name", () => {
   expect(maskSecrets(`${key} password=tiller77`, ["api_key"])).toBe("[REDACTED:api_key] password=tiller77");
   expect(maskField("db_password", "anything at all", ["password_assignment"])).toBe("[REDACTED:password_assignment]");

@@ -65,7 +65,14 @@ const DAY_PARTS = [
 /** The stretch of time that an English or German phrase names, looking back from now. */
 export function parsePeriod(given: string, present: Present): E.Either<Problem, Period> {
   const refuse = (reason: string) => E.left(problem("INVALID_OPTION", `period: ${showValue(given)} ${reason}.`));
-  const text = given.length > MOST_CHARS ? "" : given.normalize().toLowerCase().replace(/\s+/g, " ").trim();
+  const text =
+    given.length > MOST_CHARS
+      ? ""
+      : given
+          .normalize()
+          .toLowerCase()
+          .replace(/[\s_]+/g, " ")
+          .trim();
   const today = present.zone.dayOf(present.now);
   const unclear = present.findDates(text, today).find(({ lacks }) => lacks === "order");
   if (unclear) return refuse(`can mean ${unclear.readings.map(showDay).join(" or ")}: pass one of these`);

@@ -45,7 +45,11 @@ export class SessionRollups {
     }
     await keepRollups(this.context, this.sessionId, this.headers, this.unsaved.splice(0));
     if (written !== undefined) return { text: written, method: "auxiliary" };
-    return { text: formatBrief([rollup.digest], { ...this.options, maxTokens }), method: "brief" };
+    // A period's first request is not the conversation's goal, and must not be headed as one.
+    return {
+      text: formatBrief([{ ...rollup.digest, goal: undefined }], { ...this.options, maxTokens }),
+      method: "brief",
+    };
   }
 
   private async rollup(stretch: Stretch): Promise<Rollup> {

@@ -1,11 +1,11 @@
-import { existsSync, readFileSync } from "node:fs";
+import { readFileSync } from "node:fs";
 import { afterAll, describe, expect, it } from "vitest";
 
-const CORPUS = "../shared/corpus";
-const isAbsent = !existsSync(CORPUS);
+const { CORPUS } = process.env;
+const isAbsent = !CORPUS;
 const corpus = (name) => JSON.parse(readFileSync(`${CORPUS}/${name}`, "utf8"));
 
-if (isAbsent) console.warn(`The tools are not tried on recorded conversations: there is no folder ${CORPUS}.`);
+if (isAbsent) console.warn(`The tools are not tried on recorded conversations: set CORPUS to their folder.`);
 
 /** Two friends over several months, and a customer with an airline's agent. */
 async function recorded() {

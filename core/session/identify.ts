@@ -105,7 +105,11 @@ function findForks(headers: readonly Header[]): Map<number, number[]> {
 }
 
 export const headerFor = (message: Message, facts: Pick<Header, "print" | "tokens" | "parent" | "at">): Header => ({
-  ...facts,
+  // Spelt out: after a leading spread, V8 gives each header a shape of its own, and every turn reads them slowly.
+  print: facts.print,
+  tokens: facts.tokens,
+  parent: facts.parent,
+  at: facts.at,
   role: message.role,
   ...(isRequest(message) && { request: true }),
   ...(partsOf(message, "call").length > 0 && { calls: true }),

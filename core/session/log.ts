@@ -79,11 +79,19 @@ export interface ViewMark {
 
 export type SessionEvent =
   | { readonly type: "messages"; readonly headers: readonly Header[] }
-  | { readonly type: "branch"; readonly preamble: readonly number[]; readonly path: Ranges; readonly length: number }
+  /** The branch is now the first `kept` messages of the one before (default: none), then `path`. */
+  | {
+      readonly type: "branch";
+      readonly preamble: readonly number[];
+      readonly kept?: number;
+      readonly path: Ranges;
+      readonly length: number;
+    }
   | { readonly type: "form"; readonly form: Form }
   | { readonly type: "summaries"; readonly count: number }
   | { readonly type: "compaction"; readonly mark: CompactionMark }
-  | { readonly type: "view"; readonly view: ViewMark }
+  /** A view of the current branch. */
+  | { readonly type: "view"; readonly view: Omit<ViewMark, "path"> }
   | { readonly type: "usage"; readonly measurement: Measurement; readonly cached: number }
   /** The notice state from message `after` on; `fired` is absent when the levels are re-armed. */
   | { readonly type: "notice"; readonly after: number; readonly fired?: Fired | undefined }

@@ -1,6 +1,6 @@
 import { type Calibration, calibrate, type Measurement, uncalibrated } from "../fill/gauge.js";
 import type { Fired } from "../fill/notice-level.js";
-import { type Ranges, sharedLength, sliceRanges, startsWith } from "../transcript/ranges.js";
+import { joinRanges, type Ranges, sharedLength, sliceRanges, startsWith } from "../transcript/ranges.js";
 import type { CompactionMark, Form, Header, SessionEvent, ViewMark } from "./log.js";
 
 /** Everything the engine knows of a session, short of its texts. A value: `advance` returns a new one. */
@@ -68,17 +68,19 @@ export function advance(state: SessionState, events: readonly SessionEvent[]): S
       case "messages":
         headers.push(event.headers);
         break;
-      case "branch":
-        for (const [from, to] of jumpsIn(event.path, sharedLength(event.path, next.path))) {
+      case "branch": {
+        const path = joinRanges(sliceRanges(next.path, 0, event.kept ?? 0), event.path);
+        for (const [from, to] of jumpsIn(path, sharedLength(path, next.path))) {
           const known = next.jumps.get(from) ?? [];
           if (known.includes(to)) continue;
           jumps ??= new Map(state.jumps);
           next.jumps = jumps.set(from, [...known, to]);
         }
         next.preamble = event.preamble;
-        next.path = event.path;
+        next.path = path;
         next.lastLength = event.length;
         break;
+      }
       case "form":
         forms ??= new Map(state.forms);
         forms.set(event.form.id, [...(forms.get(event.form.id) ?? []), event.form]);
@@ -93,7 +95,7 @@ export function advance(state: SessionState, events: readonly SessionEvent[]): S
         next.skipped = undefined;
         break;
       case "view":
-        next.lastView = event.view;
+        next.lastView = { path: next.path, ...event.view };
         break;
       case "usage":
         Object.assign(next, measured(next, event.measurement, event.cached));

@@ -15,7 +15,7 @@ export const toRanges = (ids: readonly number[]): Ranges => {
 
 export function joinRanges(...sequences: readonly Ranges[]): Ranges {
   const ranges: [number, number][] = [];
-  for (const [first, last] of sequences.flat()) {
+  for (const [first, last] of ([] as Ranges).concat(...sequences)) {
     const run = ranges.at(-1);
     if (run && run[1] + 1 === first) run[1] = last;
     else ranges.push([first, last]);

@@ -54,7 +54,12 @@ function folding(events: readonly SessionEvent[]): (index: number) => SessionSta
 }
 
 /** The log holds no size for the view that a compaction replaced, since it was never issued. This measures it again. */
-function sizeBefore(before: SessionState, after: SessionState, { format }: CompactionMark, issued: ViewMark): number {
+function sizeBefore(
+  before: SessionState,
+  after: SessionState,
+  { format }: CompactionMark,
+  issued: Pick<ViewMark, "estimate">,
+): number {
   const besideMessages = issued.estimate - viewTokens(after, viewOf(after, format));
   const view = viewOf(before, format);
   return readGauge(gaugeOf(before, view), besideMessages + viewTokens(before, view)).tokens;

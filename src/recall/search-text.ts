@@ -50,7 +50,7 @@ export async function searchText(archive: Archive, search: TextSearch): Promise<
   const timeOf = clockOf(archive);
   const isTimed = search.from !== undefined || search.to !== undefined;
   const mayHoldPhrases = isQuoted ? phraseSieve(query, postings) : undefined;
-  const read = async (candidate: Candidate) => {
+  const examine = async (candidate: Candidate) => {
     const { sessionId, id, score } = candidate;
     if (search.admits?.(sessionId, id) === false || mayHoldPhrases?.(candidate) === false) return undefined;
     if (isTimed && !isInPeriod(await timeOf(candidate), search)) return undefined;
@@ -58,13 +58,17 @@ export async function searchText(archive: Archive, search: TextSearch): Promise<
     if (!item || !passes(item, search) || (isQuoted && !hasPhrases(item.searchable, query))) return undefined;
     return { ...item, score, span: bestPassage(item.searchable, query, ranking.weights) };
   };
+  const examined = new Map<string, ReturnType<typeof examine>>();
+  const read = (candidate: Candidate) => examined.get(nameOf(candidate)) ?? examine(candidate);
 
   const reread = order === "relevance" && query.words.length > 1 ? REREAD : 0;
   const wanted = Math.max(limit, reread);
   const found = new Map<string, Found & { span: Passage }>();
   // However many texts scatter the same words, those with the exact phrase get a place.
   for (const candidate of reread > 0 ? ranking.likelyExact(2 * reread) : []) {
-    const hit = found.size < reread ? await read(candidate) : undefined;
+    if (found.size >= reread) break;
+    examined.set(nameOf(candidate), examine(candidate));
+    const hit = await read(candidate);
     if (hit?.span.isExact) found.set(nameOf(hit), hit);
   }
   for (const candidate of order === "relevance" ? byScore(ranking, wanted) : await byTime(ranking, order, timeOf)) {

@@ -1,6 +1,7 @@
 import { fromStored } from "../../adapters/formats/stored-value.js";
 import type { RecordOptions } from "../../core/ports/session.js";
 import { identify } from "../../core/session/identify.js";
+import { sharedLength, sliceRanges } from "../../core/transcript/ranges.js";
 import { decodeMessage } from "../archive/stored-message.js";
 import type { SessionContext } from "../engine/session-context.js";
 import { archiveMessage } from "./archive-message.js";
@@ -44,7 +45,15 @@ export function admit(draft: Draft, input: Input, timestamps: RecordOptions["tim
 
   if (headers.length > 0) draft.add({ type: "messages", headers });
   if (JSON.stringify([preamble, path]) !== JSON.stringify([state.preamble, state.path])) {
-    draft.add({ type: "branch", preamble, path, length: copies.length - preambleLength });
+    // Only what changed: a path has a run for every edit, so whole paths would make the log quadratic.
+    const kept = sharedLength(state.path, path);
+    draft.add({
+      type: "branch",
+      preamble,
+      kept,
+      path: sliceRanges(path, kept),
+      length: copies.length - preambleLength,
+    });
   }
   return new History(draft, input, ids);
 }

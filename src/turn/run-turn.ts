@@ -65,8 +65,8 @@ function markedAsResending({ runtime, key }: SessionContext, resend: Resend<unkn
 function markView(turn: TurnContext) {
   const { draft, envelope, options } = turn;
   const reading = measure(turn);
-  const view: ViewMark = {
-    path: draft.state.path,
+  const { path, lastView } = draft.state;
+  const view: Omit<ViewMark, "path"> = {
     compaction: currentView(turn).compaction?.id ?? 0,
     frame: frameOf(turn),
     estimate: reading.estimate,
@@ -75,7 +75,7 @@ function markView(turn: TurnContext) {
     point: envelope.point,
     model: options.model,
   };
-  if (view.path.length > 0 && JSON.stringify(view) !== JSON.stringify(draft.state.lastView))
+  if (path.length > 0 && JSON.stringify({ path, ...view }) !== JSON.stringify(lastView))
     draft.add({ type: "view", view });
   return reading;
 }

@@ -21,7 +21,7 @@ const WRAPPING =
 /** The call never ran, so it says nothing about the work. */
 const NOT_RUN = /^.{0,40}(?:user doesn't want to|Sibling tool call|Request interrupted|aborted)/i;
 const VERDICT =
-  /^\[[\w/.-]+ (?:\(root-commit\) )?[\da-f]{7,}\] .*|^.{0,80}\b\d+ (?:passed|failed|passing|pass)\b.*|^https:\/\/\S+\d$/m;
+  /^\[[\w/.-]+ (?:\(root-commit\) )?[\da-f]{7,64}\] .*|^.{0,80}\b\d+ (?:passed|failed|passing|pass)\b.*|^https:\/\/\S+\d$/m;
 
 export const wasRun = (output: string): boolean => !NOT_RUN.test(output);
 
@@ -45,5 +45,5 @@ export function addError({ id, result, output }: Seen, what: string, subject: st
 export function verdictLine(output: string): string {
   const text = unwrap(output);
   const line = VERDICT.exec(text)?.[0] ?? text.slice(text.lastIndexOf("\n") + 1);
-  return /[A-Za-z\d\u0080-\uffff]/.test(line) && line !== "(no output)" ? line.replace(/[=─-]{4,}/g, "") : "";
+  return /[A-Za-z\d\u0080-\uffff]/.test(line) && line !== "(no output)" ? line.replace(/[=─-]{4}[=─-]*/g, "") : "";
 }

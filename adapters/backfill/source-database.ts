@@ -1,4 +1,5 @@
 import type { Database, SqlValue } from "sql.js";
+import { addTo } from "../../core/add-to.js";
 import type { Fields } from "../../core/transcript/json.js";
 
 const quoted = (name: string): string => `"${name.replaceAll('"', '""')}"`;
@@ -34,6 +35,6 @@ export class SourceDatabase {
 
 export function groupBy(rows: readonly Fields[], column: string): Map<unknown, Fields[]> {
   const groups = new Map<unknown, Fields[]>();
-  for (const row of rows) groups.get(row[column])?.push(row) ?? groups.set(row[column], [row]);
+  for (const row of rows) addTo(groups, row[column], row);
   return groups;
 }

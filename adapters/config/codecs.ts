@@ -5,6 +5,8 @@ import { checked } from "./setting.js";
 
 export const flag = checked<boolean>("true or false", t.boolean.is);
 
+export const text = checked<string>("a text", t.string.is);
+
 export const name = checked<string>(
   `a text of 1 to ${limits.nameChars} characters`,
   (value) => typeof value === "string" && value.length > 0 && value.length <= limits.nameChars,

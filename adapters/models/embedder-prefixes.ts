@@ -1,10 +1,9 @@
 import type { EmbedderCall } from "../../core/ports/embedder.js";
-import { checked, setting } from "../config/setting.js";
+import { text } from "../config/codecs.js";
+import { setting } from "../config/setting.js";
 
 /** For models that were trained with them, such as `{ query: "query: ", document: "passage: " }` for E5. */
 export type Prefixes = { readonly [Purpose in EmbedderCall["purpose"]]?: string | undefined };
-
-const text = checked<string>("a text", (value) => typeof value === "string");
 
 export const prefixesSchema = { query: setting(text, "", ""), document: setting(text, "", "") };
 

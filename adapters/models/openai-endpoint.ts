@@ -1,7 +1,7 @@
 import { type Fields, isFields, parseJson } from "../../core/transcript/json.js";
 import { sliceText } from "../../core/transcript/slice-text.js";
 import { refuseOptions } from "../config/check-options.js";
-import { callback, mapOf, name } from "../config/codecs.js";
+import { callback, mapOf, name, text } from "../config/codecs.js";
 import { checked, optional, type Resolved, resolve, type Schema, setting } from "../config/setting.js";
 import { messageOf, TidemarkError } from "../tidemark-error.js";
 
@@ -22,7 +22,6 @@ export type Post = (fields: object, signal: AbortSignal | undefined) => Promise<
 
 const ERROR_CHARS = 200;
 
-const text = checked<string>("a text", (value) => typeof value === "string");
 const webUrl = checked<string>(
   'an http or https URL, such as "http://127.0.0.1:8080/v1"',
   (value) => typeof value === "string" && /^\s*https?:\/\//i.test(value) && URL.canParse(value),

@@ -1,11 +1,12 @@
 import { findSources } from "../../adapters/backfill/find-sources.js";
+import { checkOptions } from "../../adapters/config/check-options.js";
 import { callback, flag, name } from "../../adapters/config/codecs.js";
 import type { EngineOptions } from "../../adapters/config/schema/index.js";
 import { optional, setting } from "../../adapters/config/setting.js";
 import { TidemarkError } from "../../adapters/tidemark-error.js";
 import type { Store } from "../../core/ports/store.js";
 import { showValue } from "../../core/problem.js";
-import { checkOptions, openRuntime } from "../engine/runtime.js";
+import { openRuntime } from "../engine/runtime.js";
 import { planImport } from "./plan-import.js";
 import { type ImportReport, runImport } from "./run-import.js";
 

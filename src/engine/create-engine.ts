@@ -1,3 +1,4 @@
+import { checkOptions } from "../../adapters/config/check-options.js";
 import { name } from "../../adapters/config/codecs.js";
 import type { EngineOptions } from "../../adapters/config/schema/index.js";
 import { optional } from "../../adapters/config/setting.js";
@@ -7,7 +8,7 @@ import type { SessionInfo } from "../../core/ports/store.js";
 import { showValue } from "../../core/problem.js";
 import { Archive, byRecency } from "../archive/archive.js";
 import { createSession } from "./create-session.js";
-import { checkOptions, openRuntime, type Runtime } from "./runtime.js";
+import { openRuntime, type Runtime } from "./runtime.js";
 import { nameOf } from "./session-cache.js";
 import type { SessionContext } from "./session-context.js";
 

@@ -1,6 +1,6 @@
+import { checkOptions, refuseOptions } from "../../adapters/config/check-options.js";
 import { checkpointComplaints } from "../../adapters/config/schema/checkpoint.js";
 import { type EngineOptions, type Settings, schema } from "../../adapters/config/schema/index.js";
-import { type Resolved, resolve, type Schema } from "../../adapters/config/setting.js";
 import { memoryStore } from "../../adapters/storage/memory-store.js";
 import { TidemarkError } from "../../adapters/tidemark-error.js";
 import { type CountTokens, estimateTokens } from "../../core/fill/estimate-tokens.js";
@@ -106,15 +106,3 @@ const checkedCounter =
       `countTokens: expected it to return a number, at once, but it returned ${showValue(tokens)}.`,
     );
   };
-
-/** The options with their defaults, or an error that lists all that is wrong with them. */
-export function checkOptions<Of extends Schema>(shape: Of, options: unknown): Resolved<Of> {
-  const complaints: string[] = [];
-  const resolved = resolve(shape, options, complaints);
-  refuseOptions(complaints);
-  return resolved;
-}
-
-function refuseOptions(complaints: readonly string[]): void {
-  if (complaints.length > 0) throw new TidemarkError("INVALID_OPTION", `${complaints.join(".\n")}.`);
-}

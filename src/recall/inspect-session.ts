@@ -4,8 +4,6 @@ import type { SessionContext } from "../engine/session-context.js";
 import { isoTime } from "./iso-time.js";
 import { shownCompaction } from "./session-status.js";
 
-export type SessionInspection = Awaited<ReturnType<typeof inspectSession>>;
-
 /** How a session's view is put together, as JSON data. It holds no content; each list has its last `limit` items. */
 export async function inspectSession({ archive, key }: SessionContext, limit = 20) {
   const [state, [info]] = await Promise.all([archive.state(key.id), archive.sessions(key.id)]);

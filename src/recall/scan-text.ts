@@ -33,7 +33,9 @@ export function phraseMatcher(phrase: string): Matcher {
 export async function regexMatcher(pattern: string): Promise<Matcher> {
   const { RE2JS } = await import("re2js");
   try {
-    const regex = RE2JS.compile(pattern, RE2JS.MULTILINE);
+    // Models write /word/i as in JavaScript. Without a flag, the slashes are taken as text, as in a path.
+    const [, source = pattern, flags = ""] = /^\/(.+)\/(i|gi|ig)$/s.exec(pattern) ?? [];
+    const regex = RE2JS.compile(source, RE2JS.MULTILINE | (flags ? RE2JS.CASE_INSENSITIVE : 0));
     if (regex.programSize() > MOST_INSTRUCTIONS) throw new Error("it is too large");
     return (text) => {
       const match = regex.test(text) ? regex.matcher(text) : undefined;

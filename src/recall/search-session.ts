@@ -1,8 +1,8 @@
+import { checkOptions } from "../../adapters/config/check-options.js";
 import { oneOf, whole } from "../../adapters/config/codecs.js";
 import { setting } from "../../adapters/config/setting.js";
 import type { SearchHit, SearchOptions } from "../../core/ports/recall.js";
 import { snippetOf } from "../../core/recall/best-passage.js";
-import { checkOptions } from "../engine/runtime.js";
 import type { SessionContext } from "../engine/session-context.js";
 import { searchRecall } from "./search-recall.js";
 

@@ -70,6 +70,10 @@ const grepWith = (modes: typeof shape) =>
         isByMeaning(args) && !context.runtime.meaning && "No embedder is configured, so this is a full-text search.",
         warning?.message,
         found.length === 0 && 'Nothing matches. Try other words, fewer filters, or mode "phrase" for a part of a word.',
+        found.length === 0 &&
+          filter.sessionId !== undefined &&
+          context.archive.hasOwner &&
+          'session_scope "all" searches earlier conversations too.',
         filter.sessionId === undefined && reachNote(context),
       );
       return { results: shown, note, next };

@@ -20,6 +20,7 @@ export async function locateSession(
 ): Promise<Pick<SessionInfo, "id" | "messages" | "title">> {
   const [info] = await context.archive.sessions(id);
   if (info || id === context.key.id) return info ?? { id, messages: 0 };
+  if (id === "current") return locateSession(context);
   throw refusal(
     `There is no session ${showValue(id)}. ${reachNote(context) ?? "session_search with no arguments lists them."}`,
   );

@@ -1,10 +1,10 @@
 import { existsSync } from "node:fs";
 import { basename } from "node:path";
 import { idForFile } from "../../../adapters/backfill/find-sources.js";
+import { checkOptions } from "../../../adapters/config/check-options.js";
 import { schema } from "../../../adapters/config/schema/index.js";
 import { decodeSession } from "../../../adapters/formats/recorded/decode-session.js";
 import { formatOpener } from "../../../core/fill/opener.js";
-import { checkOptions } from "../../engine/runtime.js";
 import { chosenLanguage, digestFor, openerOf } from "../../notices/opener.js";
 import { archiveOptions, command, session } from "../command.js";
 import { withArchive } from "../open-archive.js";

@@ -1,10 +1,11 @@
 import { execFile } from "node:child_process";
-import { cpSync, mkdirSync, mkdtempSync, readFileSync, rmSync, writeFileSync } from "node:fs";
+import { cpSync, mkdirSync, mkdtempSync, rmSync, writeFileSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { pathToFileURL } from "node:url";
 import { promisify } from "node:util";
 import { afterAll, beforeAll, describe, expect, test } from "vitest";
+import { pack } from "./pack.js";
 
 const root = process.cwd();
 const scratch = mkdtempSync(join(tmpdir(), "tidemark-install-"));
@@ -41,18 +42,8 @@ const PROGRAMS = {
   "job.cjs": MODULES.map(([names, from]) => `const ${names} = require("${from}");`).join("\n") + MAIN_JOB,
 };
 
-/** Packs what is built. A copy without scripts is packed, so that no build replaces files that other tests are reading. */
-async function tarball() {
-  const copy = join(scratch, "packed");
-  const { scripts: _, ...manifest } = JSON.parse(readFileSync("package.json", "utf8"));
-  for (const name of [...manifest.files, "README.md", "LICENSE"])
-    cpSync(join(root, name), join(copy, name), { recursive: true });
-  writeFileSync(join(copy, "package.json"), JSON.stringify(manifest));
-  return join(copy, (await run(copy, "npm", "pack", "--silent")).trim());
-}
-
 describe.each([
-  ["the packed tarball", tarball],
+  ["the packed tarball", async () => pack(join(scratch, "packed"))],
   ["a git URL", async () => `git+${pathToFileURL(root)}`],
 ])("installed from %s", (name, source) => {
   const project = join(scratch, name.replaceAll(" ", "-"));

@@ -163,3 +163,26 @@ describe("lcm_expand_query", () => {
     });
   });
 });
+
+describe("what models make of the arguments", () => {
+  it("reads the session id current, and a regex with slashes", async () => {
+    const args = { query: "/LOADING dock/i", mode: "regex", session_id: "current", role: "user" };
+    expect(refs((await call(session, "lcm_grep", args)).results)).toEqual(["#7"]);
+  });
+
+  it("points to earlier conversations when this one has no match", async () => {
+    expect((await call(session, "lcm_grep", { query: "Cacilhas" })).note).toContain('session_scope "all"');
+  });
+
+  it("does not take a range of messages for a node of some session", async () => {
+    expect(JSON.stringify(await call(session, "lcm_expand", { node_id: "#2–#84" }))).toContain(
+      "number of a summary node",
+    );
+  });
+
+  it("reads a period with an underscore", async () => {
+    expect(await call(session, "lcm_recent", { period: "last_week" })).toEqual(
+      await call(session, "lcm_recent", { period: "last week" }),
+    );
+  });
+});

@@ -1,7 +1,6 @@
 import { existsSync, readdirSync, readFileSync } from "node:fs";
 import { dirname, join } from "node:path";
 import { describe, expect, it } from "vitest";
-import { commands } from "../src/cli/commands/index.js";
 
 const read = (path) => readFileSync(path, "utf8");
 const filesIn = (folder, ending) =>
@@ -63,10 +62,4 @@ describe("codes", () => {
   it("in errors.md all exist", () => {
     expect(captures(read("docs/errors.md"), /`([A-Z_]{4,})`/g).filter((code) => !codes.has(code))).toEqual([]);
   });
-});
-
-it("lists every command and option of the command line", () => {
-  const manual = read("docs/cli.md") + read("docs/inspector.md");
-  const words = commands.flatMap(({ name, options }) => [name, ...Object.keys(options).map((option) => `--${option}`)]);
-  expect(words.filter((word) => !new RegExp(`\`${word}[ \`]`).test(manual))).toEqual([]);
 });

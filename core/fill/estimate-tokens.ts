@@ -1,3 +1,4 @@
+import { sumOf } from "../sum-of.js";
 import type { Message, Part } from "../transcript/message.js";
 import { COST, FOREIGN, PAIR_COSTS, RUN_COSTS } from "./ascii-costs.js";
 import { foreignRunCost, SCRIPT_COSTS } from "./script-costs.js";
@@ -56,4 +57,4 @@ export function partTokens(part: Part, count: CountTokens): number {
 }
 
 export const messageTokens = (message: Message, count: CountTokens = estimateTokens): number =>
-  message.parts.reduce((sum, part) => sum + partTokens(part, count), MESSAGE_OVERHEAD);
+  MESSAGE_OVERHEAD + sumOf(message.parts, (part) => partTokens(part, count));

@@ -79,12 +79,13 @@ export interface Turn<HostMessage> {
   readonly warnings: readonly Warning[];
 }
 
-/** What `onEvent` receives. Later releases add types. */
-export type EngineEvent = { readonly sessionId: string; readonly owner: string | undefined } & (
+export type Happening =
   | ({ readonly type: "compaction" } & Compaction)
   | ({ readonly type: "notice" } & Notice)
-  | ({ readonly type: "warning" } & Warning)
-);
+  | ({ readonly type: "warning" } & Warning);
+
+/** What `onEvent` receives. Later releases add types. */
+export type EngineEvent = { readonly sessionId: string; readonly owner: string | undefined } & Happening;
 
 export interface Session {
   readonly id: string;

@@ -1,4 +1,5 @@
 import { prefixMatcher } from "../prefix-matcher.js";
+import { sumOf } from "../sum-of.js";
 import { characterEdge, sliceText } from "../transcript/slice-text.js";
 import { eachTerm } from "./each-term.js";
 import type { Query } from "./parse-query.js";
@@ -32,7 +33,7 @@ export function bestPassage(text: string, query: Query, weights: ReadonlyMap<str
   let heaviest = 0;
 
   for (const stretch of query.stretchesOf(text)) {
-    const most = stretch.terms.reduce((sum, term) => sum + (weights.get(term) ?? 0), 0);
+    const most = sumOf(stretch.terms, (term) => weights.get(term) ?? 0);
     if (most <= best.weight && stretch.terms.length < query.terms.length) continue;
     const spelled = prefixMatcher<string>(query.words, Object.is);
     const counts = new Map<string, number>();
@@ -65,7 +66,7 @@ export function bestPassage(text: string, query: Query, weights: ReadonlyMap<str
     if (best.isExact) break;
   }
 
-  const all = [...weights.values()].reduce((sum, value) => sum + value, 0);
+  const all = sumOf([...weights.values()], (value) => value);
   const exact = best.isExact && query.words.length > 1 ? EXACT * all : 0;
   return {
     start: best.start,
@@ -88,3 +89,8 @@ export function snippetOf(text: string, span: Span, chars = 300): string {
   const { start, end } = around(text, span, chars);
   return `${start > 0 ? "…" : ""}${text.slice(start, end)}${end < text.length ? "…" : ""}`;
 }
+
+export const START: Span = { start: 0, end: 0 };
+
+/** The start of a text, with an ellipsis if there is more. */
+export const openingOf = (text: string, chars?: number): string => snippetOf(text, START, chars);

@@ -3,7 +3,7 @@ import type { IndexEntry } from "../ports/store.js";
 import type { NumberedMessage, Role } from "../transcript/message.js";
 import { eachTerm } from "./each-term.js";
 import { asSpeaker, followerBits, textBits, withOccurrence } from "./payload.js";
-import { searchableText, type ToolOfCall, withoutRecall } from "./searchable-text.js";
+import { searchableText } from "./searchable-text.js";
 
 /** How transcripts and group chats name who is speaking: `Ada: …`, `[Ada Lovelace] …`, `<ada> …`. */
 const SPEAKER = /^(?:\p{Lu}[\p{L}.'-]{1,24}(?: \p{Lu}[\p{L}.'-]{1,24}){0,2}: |[[<][\p{L} .'-]{2,40}[\]>]:? )/u;
@@ -11,8 +11,9 @@ const SPEAKER = /^(?:\p{Lu}[\p{L}.'-]{1,24}(?: \p{Lu}[\p{L}.'-]{1,24}){0,2}: |[[
 /** Well below the size at which a `Map` throws. */
 const MOST_TERMS = 4_000_000;
 
-export function indexMessage(message: NumberedMessage, toolOf: ToolOfCall): IndexEntry {
-  const text = searchableText(withoutRecall(message, toolOf));
+/** `message` has been through `withoutRecall`. */
+export function indexMessage(message: NumberedMessage): IndexEntry {
+  const text = searchableText(message);
   const isSpoken = message.role === "user" || message.role === "assistant";
   return entry(message.id, text, message.role, (isSpoken && SPEAKER.exec(text)?.[0].length) || 0);
 }

@@ -1,4 +1,5 @@
 import type { Postings } from "../ports/store.js";
+import { sumOf } from "../sum-of.js";
 import type { Role } from "../transcript/message.js";
 import type { Query } from "./parse-query.js";
 import { countIn, followerBits, isSpeakerIn, lengthClassIn, roleIn } from "./payload.js";
@@ -51,7 +52,7 @@ export function rank(query: Query, postings: readonly (readonly Postings[])[], o
 
   for (const [index, { term, next }] of query.terms.entries()) {
     const lists = postings[index] ?? [];
-    const holders = lists.reduce((sum, { ids }) => sum + ids.length, 0);
+    const holders = sumOf(lists, ({ ids }) => ids.length);
     const weight = rarity(holders, options.total);
     weights.set(term, weight);
     const follower = next === undefined ? 0 : followerBits(next);

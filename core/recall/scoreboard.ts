@@ -1,5 +1,5 @@
 /** For a message whose speaker the query names. */
-const NAMED_SPEAKER = 1.5;
+export const NAMED_SPEAKER = 1.5;
 
 /** A message (positive id) or summary (negative id), and how well it matches. */
 export interface Candidate {
@@ -7,6 +7,9 @@ export interface Candidate {
   readonly id: number;
   readonly score: number;
 }
+
+/** Tells one message or summary from every other of its owner. */
+export const hitKey = ({ sessionId, id }: Omit<Candidate, "score">): string => `${id} ${sessionId}`;
 
 /** The running scores of one search, in flat arrays with a slot for each text. */
 export class Scoreboard {

@@ -1,11 +1,11 @@
-import { type Message, type Part, textOf } from "../transcript/message.js";
+import { type Message, type Part, partsOf, textOf } from "../transcript/message.js";
 import { isRecallTool } from "./tool-names.js";
 
 /** Gives the tool that a call id belongs to, where that is known. */
 export type ToolOfCall = (callId: string) => string | undefined;
 
 /** The message with the recall tools' own calls and results blanked out, or every search would find the last one. */
-export function withoutRecall(message: Message, toolOf: ToolOfCall): Message {
+export function withoutRecall<Kind extends Message>(message: Kind, toolOf: ToolOfCall): Kind {
   const isEcho = (part: Part) =>
     (part.type === "call" && isRecallTool(part.name)) || (part.type === "result" && isRecallTool(toolOf(part.id)));
   const blank = (part: Part): Part => ({
@@ -14,6 +14,15 @@ export function withoutRecall(message: Message, toolOf: ToolOfCall): Message {
   });
   if (!message.parts.some(isEcho)) return message;
   return { ...message, parts: message.parts.map((part) => (isEcho(part) ? blank(part) : part)) };
+}
+
+/** `withoutRecall` for messages that are read in their order of arrival. Some hosts use a call's id again. */
+export function recallRemover(): <Kind extends Message>(message: Kind) => Kind {
+  const tools = new Map<string, string>();
+  return (message) => {
+    for (const { id, name } of partsOf(message, "call")) tools.set(id, name);
+    return withoutRecall(message, (callId) => tools.get(callId));
+  };
 }
 
 /** `textOf(message)` with the escapes in JSON resolved. Every position in one is the same position in the other. */

@@ -28,6 +28,9 @@ export function storedMessage(id: number, row: MessageRow, format: Format): Stor
   return { ...decodeMessage(format, data, `message #${id}`), id, at: row.at, source: row.source, format, data };
 }
 
+/** Plain data as the host holds it, which for some formats is a class instance. */
+export const toHost = (format: Format, data: unknown): unknown => format.fromData?.(data) ?? data;
+
 /** Decodes one message, or throws an error that names `place`, the path within it and the cause. */
 export function decodeMessage(format: Format, data: unknown, place: string): Message {
   const decoded = format.decode(data);

@@ -1,6 +1,7 @@
 import type { Source } from "../../adapters/backfill/find-sources.js";
 import type { RecordedSession, Recording } from "../../adapters/formats/recorded/recording.js";
 import { messageOf, TidemarkError } from "../../adapters/tidemark-error.js";
+import { sumOf } from "../../core/sum-of.js";
 
 /** Sources that have all been read once and found sound. */
 export interface ImportPlan {
@@ -41,7 +42,7 @@ export async function planImport(
       );
     }
     sessions += recording.sessions.length;
-    messages += recording.sessions.reduce((sum, session) => sum + sizeOf(session), 0);
+    messages += sumOf(recording.sessions, (session) => sizeOf(session));
     // Many sources are read again one by one, so that only one is in memory at a time.
     const isKept = given.length === 1;
     const planned = { ...source, read: isKept ? keeping(recording) : source.read };

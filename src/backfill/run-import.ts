@@ -1,4 +1,5 @@
 import type { Skipped } from "../../adapters/formats/recorded/recording.js";
+import { SkipLog } from "../../adapters/formats/recorded/skip-log.js";
 import { TidemarkError } from "../../adapters/tidemark-error.js";
 import { sessionContext } from "../engine/create-engine.js";
 import type { Runtime } from "../engine/runtime.js";
@@ -39,18 +40,14 @@ export async function runImport(runtime: Runtime, plan: ImportPlan, run: ImportR
   if (!run.isDryRun)
     await runImport(runtime, { ...plan, sources: plan.exports }, { ...run, isDryRun: true, onProgress: undefined });
   const sessions: ImportedSession[] = [];
-  const skipped = new Map<string, Skipped>();
-  const skip = ({ reason, count, first }: Skipped) => {
-    const earlier = skipped.get(reason);
-    skipped.set(reason, { reason, count: count + (earlier?.count ?? 0), first: earlier?.first ?? first });
-  };
-  for (const first of plan.passedOver) skip({ reason: "files with no readable conversation", count: 1, first });
+  const skips = new SkipLog();
+  for (const first of plan.passedOver) skips.add("files with no readable conversation", first);
 
   const nameOf = sessionNamer(runtime);
   let done = 0;
   for (const source of plan.sources) {
     const recording = await source.read();
-    for (const each of recording.skipped) skip({ ...each, first: `${source.name}, ${each.first}` });
+    for (const { reason, first, count } of recording.skipped) skips.add(reason, `${source.name}, ${first}`, count);
     for (const [index, recorded] of recording.sessions.entries()) {
       const { title, platform, parent, archived } = recorded;
       const owner = (run.owner ?? (archived ? archived.owner : run.fallbackOwner)) || undefined;
@@ -62,10 +59,10 @@ export async function runImport(runtime: Runtime, plan: ImportPlan, run: ImportR
         const onStep = (within: number) => run.onProgress?.(done + within, plan.messages);
         const added = await importSession(context, recorded, run.isDryRun, onStep);
         sessions.push({ id, owner, title, source: source.name, messages, added });
-      } else skip({ reason: "sessions that the settings ignore or keep read-only", count: 1, first: id });
+      } else skips.add("sessions that the settings ignore or keep read-only", id);
       done += messages;
       run.onProgress?.(done, plan.messages);
     }
   }
-  return { sessions, skipped: [...skipped.values()] };
+  return { sessions, skipped: skips.all };
 }

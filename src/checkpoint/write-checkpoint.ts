@@ -1,4 +1,3 @@
-import { checkpointComplaints } from "../../adapters/config/schema/checkpoint.js";
 import { messageOf, TidemarkError } from "../../adapters/tidemark-error.js";
 import type { Cut } from "../../core/compaction/plan-cut.js";
 import { maskSecrets } from "../../core/secrets.js";
@@ -23,8 +22,6 @@ export async function writeCheckpoint({ draft, options, warnings }: TurnContext,
   const { runtime, key, archive } = draft.context;
   const settings = runtime.settings.checkpoint;
   const { sink, required, timeoutMs } = settings;
-  const [complaint] = checkpointComplaints(settings);
-  if (complaint) throw blocked(complaint);
   // A turn may try a second cut. It does not wait for a failing sink twice.
   if (!sink || warnings.some(({ code }) => code === FAILED)) return [];
 
@@ -50,7 +47,7 @@ export async function writeCheckpoint({ draft, options, warnings }: TurnContext,
   }
 }
 
-const blocked = (reason: string, cause?: unknown) =>
+const blocked = (reason: string, cause: unknown) =>
   new TidemarkError(
     "BLOCKED_MISSING_PREREQUISITE",
     `Nothing was compacted, because the required checkpoint was not confirmed: ${reason}.`,

@@ -8,6 +8,7 @@ import { NODE_TOKENS, withTexts } from "../../core/compaction/grow-graph.js";
 import { leafRecords, nodesRecord, type Style, summaryPrompt } from "../../core/compaction/prompts.js";
 import type { Summarizer } from "../../core/ports/models.js";
 import { type Problem, problem } from "../../core/problem.js";
+import { sumOf } from "../../core/sum-of.js";
 import { toIds } from "../../core/transcript/ranges.js";
 import { askModel } from "./ask-model.js";
 import { type Answer, type Job, LEAST_REPLY, NO_ROOM, type Rung } from "./rung.js";
@@ -43,7 +44,7 @@ class NodeWriter {
     const leaves = growth.added.filter((node) => node.children.length === 0);
     this.nodes = new Map([...earlier, ...growth.added].map((node) => [node.id, node]));
     this.leaves = new Map(leaves.map((leaf) => [leaf.id, leafRecords(below(leaf), settings.graph.leafTokens)]));
-    this.leavingTokens = leaves.reduce((sum, leaf) => sum + leaf.sourceTokens, 0);
+    this.leavingTokens = sumOf(leaves, (leaf) => leaf.sourceTokens);
     const room = accountTokens(growth.frontier, layout);
     this.tokens = Math.min(room, NODE_TOKENS, Math.max(2 * LEAST_REPLY, room / Math.min(4, growth.frontier.length)));
   }
@@ -51,7 +52,7 @@ class NodeWriter {
   plan(summarizer: Summarizer): E.Either<Problem, TE.TaskEither<Problem, Answer>[]> {
     const { growth, turn } = this.job;
     const { maxRequests } = turn.draft.context.runtime.settings.ladder;
-    const requests = growth.added.reduce((sum, { id }) => sum + (this.leaves.get(id)?.length ?? 1), 0);
+    const requests = sumOf(growth.added, ({ id }) => this.leaves.get(id)?.length ?? 1);
     if (this.tokens < LEAST_REPLY) return E.left(NO_ROOM);
     return requests > maxRequests
       ? E.left(problem("TOO_LARGE", `it would take ${requests} requests, and ladder.maxRequests is ${maxRequests}`))

@@ -12,6 +12,8 @@ import { MESSAGE_OVERHEAD } from "../../core/fill/estimate-tokens.js";
 import { safeScale } from "../../core/fill/gauge.js";
 import { readUsage } from "../../core/fill/usage.js";
 import { problem } from "../../core/problem.js";
+import { sumOf } from "../../core/sum-of.js";
+import { toHost } from "../archive/stored-message.js";
 import { render } from "../turn/render.js";
 import { currentView, measure } from "../turn/turn-context.js";
 import { askModel } from "./ask-model.js";
@@ -37,7 +39,7 @@ async function plan(job: Job): ReturnType<Rung["plan"]> {
 
   const view = currentView(turn);
   const { pending, added } = planHandoff(await history.originals(view.tail), tokens, options.focus);
-  const asking = added.reduce((sum, { text }) => sum + layout.count(text) + MESSAGE_OVERHEAD, 0);
+  const asking = sumOf(added, ({ text }) => layout.count(text) + MESSAGE_OVERHEAD);
   const room = envelope.window - Math.max(reserved, tokens) - asking * safeScale(state.calibration);
   if (mayOverflow(measure(turn), state.calibration, room)) return E.left(TOO_LARGE);
 
@@ -45,7 +47,7 @@ async function plan(job: Job): ReturnType<Rung["plan"]> {
   const shown = await render(turn);
   const messages = [
     ...shown.slice(0, shown.length - pending),
-    ...added.map(({ role, text }) => format.create(role, text)).map((data) => format.fromData?.(data) ?? data),
+    ...added.map(({ role, text }) => toHost(format, format.create(role, text))),
   ];
   const leavingIds = leaving.map(({ id }) => id);
   const sourceTokens = (view.compaction?.summaryTokens ?? 0) + sumTokens(state, leavingIds);

@@ -27,7 +27,7 @@ export function engineOn(runtime: Runtime): Engine {
     async list(filter) {
       queues.assertOpen();
       const { owner = settings.owner ?? "" } = checkOptions({ owner: label }, filter);
-      return byRecency(await store.list({ owner })).map(listing);
+      return byRecency(await store.list({ owner })).map(listingOf);
     },
 
     async delete(target) {
@@ -69,7 +69,7 @@ export function sessionContext(runtime: Runtime, id: string, options?: SessionOp
   return { runtime: own, key, labels, archive: new Archive(own, key) };
 }
 
-const listing = ({
+export const listingOf = ({
   id,
   owner,
   title,

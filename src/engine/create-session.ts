@@ -1,6 +1,7 @@
 import { TidemarkError } from "../../adapters/tidemark-error.js";
 import type { Session } from "../../core/ports/session.js";
 import { showValue } from "../../core/problem.js";
+import { toHost } from "../archive/stored-message.js";
 import { openerOf } from "../notices/opener.js";
 import { searchSession } from "../recall/search-session.js";
 import { toolsFor } from "../tools/index.js";
@@ -55,7 +56,7 @@ export function createSession(context: SessionContext): Session {
       if (typeof id !== "number")
         throw new TidemarkError("INVALID_OPTION", `read: expected a message number, got ${showValue(id)}.`);
       const [message] = Number.isSafeInteger(id) ? await archive.messages(key.id, id) : [];
-      return message && (message.format.fromData?.(message.data) ?? message.data);
+      return message && toHost(message.format, message.data);
     },
 
     get tools() {

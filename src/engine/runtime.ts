@@ -4,8 +4,8 @@ import { type EngineOptions, type Settings, schema } from "../../adapters/config
 import { memoryStore } from "../../adapters/storage/memory-store.js";
 import { TidemarkError } from "../../adapters/tidemark-error.js";
 import { type CountTokens, estimateTokens } from "../../core/fill/estimate-tokens.js";
-import type { EngineEvent, Session } from "../../core/ports/session.js";
-import type { Connection } from "../../core/ports/store.js";
+import type { Happening, Session } from "../../core/ports/session.js";
+import type { Connection, SessionKey } from "../../core/ports/store.js";
 import { showValue } from "../../core/problem.js";
 import type { Meaning } from "../recall/meaning/meaning.js";
 import { loadTools, type UnboundTool } from "../tools/index.js";
@@ -38,7 +38,8 @@ export interface Runtime {
   restricted(access: "read" | "none"): Runtime;
   /** Unix milliseconds. */
   now(): number;
-  emit(event: EngineEvent): void;
+  /** Tells `onEvent` what happened in a session. */
+  emit(key: SessionKey, happening: Happening): void;
   close(): Promise<void>;
 }
 
@@ -79,7 +80,8 @@ export async function openRuntime(options: EngineOptions): Promise<Runtime> {
     countTokens: settings.countTokens ? checkedCounter(settings.countTokens) : estimateTokens,
     resending: new Set(),
     now: () => Math.floor(Number(settings.now?.() ?? Date.now())),
-    emit(event) {
+    emit({ id, owner }, happening) {
+      const event = { sessionId: id, owner: owner || undefined, ...happening };
       // A listener's fault, thrown or rejected, must not fail a turn that is already stored.
       (async () => settings.onEvent?.(event))().catch(() => {});
     },

@@ -3,8 +3,8 @@ import { bestPassage, snippetOf } from "../../core/recall/best-passage.js";
 import { indexMessage } from "../../core/recall/index-entry.js";
 import { parseQuery, type Query } from "../../core/recall/parse-query.js";
 import { rank } from "../../core/recall/rank.js";
-import { searchableText } from "../../core/recall/searchable-text.js";
-import { type NumberedMessage, partsOf, textOf } from "../../core/transcript/message.js";
+import { recallRemover, searchableText } from "../../core/recall/searchable-text.js";
+import { type NumberedMessage, textOf } from "../../core/transcript/message.js";
 import { pacer } from "./pacer.js";
 
 export interface Matches {
@@ -42,11 +42,10 @@ export function messageSearch(messages: readonly NumberedMessage[]): (text: stri
 
 async function indexOf(messages: readonly NumberedMessage[]): Promise<Index> {
   const index: Index = new Map();
-  const tools = new Map<string, string>();
+  const withoutRecall = recallRemover();
   const pause = pacer();
   for (const message of messages) {
-    for (const { id, name } of partsOf(message, "call")) tools.set(id, name);
-    const { id, terms, payloads } = indexMessage(message, (callId) => tools.get(callId));
+    const { id, terms, payloads } = indexMessage(withoutRecall(message));
     for (const [at, term] of terms.entries()) {
       const postings = index.get(term) ?? { sessionId: "", ids: [], payloads: [] };
       index.set(term, postings);

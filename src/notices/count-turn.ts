@@ -11,7 +11,7 @@ import { sumOf } from "../../core/sum-of.js";
 import type { Json } from "../../core/transcript/json.js";
 import { proseOf } from "../../core/transcript/message.js";
 import { isRequest } from "../../core/transcript/request.js";
-import { decodeMessage } from "../archive/stored-message.js";
+import { decodeMessage, toHost } from "../archive/stored-message.js";
 import type { SessionContext } from "../engine/session-context.js";
 import { announce } from "../turn/announce.js";
 import { checkTurnOptions } from "../turn/call-options.js";
@@ -63,7 +63,7 @@ export async function countTurn<HostMessage>(
   const view = [...input.given];
   for (const { index, entry, text } of instructionsOf(counting, tally)) {
     const data = format.rewrite(fromStored(entry.stored), { append: text });
-    view[start + index] = format.fromData?.(data) ?? data;
+    view[start + index] = toHost(format, data);
   }
   const turn = { ...outcome, messages: view as HostMessage[], compaction: undefined };
   announce(context, turn);

@@ -1,5 +1,6 @@
 import type { IndexEntry, SessionKey } from "../../core/ports/store.js";
 import { addToTally, type IndexTally, tallyOf } from "../../core/recall/index-tally.js";
+import { sumOf } from "../../core/sum-of.js";
 import { Archive, byRecency } from "../archive/archive.js";
 import type { Runtime } from "../engine/runtime.js";
 import { nameOf } from "../engine/session-cache.js";
@@ -68,7 +69,7 @@ const storeFinding = (message: string): Finding => ({
 const diagnosis = (sessions: readonly { readonly messages: number }[], findings: readonly Finding[]): Diagnosis => ({
   healthy: findings.every(({ repaired }) => repaired),
   sessions: sessions.length,
-  messages: sessions.reduce((sum, { messages }) => sum + messages, 0),
+  messages: sumOf(sessions, ({ messages }) => messages),
   findings,
 });
 

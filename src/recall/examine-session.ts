@@ -1,15 +1,16 @@
 import type { SummaryNode } from "../../core/compaction/graph.js";
 import type { IndexEntry, Row, SessionInfo } from "../../core/ports/store.js";
 import { indexMessage, indexSummary } from "../../core/recall/index-entry.js";
+import { recallRemover } from "../../core/recall/searchable-text.js";
 import type { LogEntry, SessionEvent } from "../../core/session/log.js";
 import { advance, emptyState, type SessionState } from "../../core/session/state.js";
-import { canonicalJson, hashText } from "../../core/transcript/fingerprint.js";
-import { partsOf, textOf } from "../../core/transcript/message.js";
+import { hashText } from "../../core/transcript/fingerprint.js";
+import { textOf } from "../../core/transcript/message.js";
 import type { Archive } from "../archive/archive.js";
 import { type StoredMessage, storedMessage } from "../archive/stored-message.js";
 import { PLACEHOLDER } from "../engine/privacy.js";
 import type { Runtime } from "../engine/runtime.js";
-import { storable } from "../turn/input.js";
+import { identityOf } from "../turn/input.js";
 
 const BATCH = 500;
 
@@ -41,15 +42,16 @@ export async function examineSession(exam: Examination): Promise<void> {
     ]);
   }
 
-  const tools = new Map<string, string>();
+  const withoutRecall = recallRemover();
   const altered: number[] = [];
   await eachRow(exam, "message", info.messages, ({ id, body }) => {
     const row = JSON.parse(body);
     const message = storedMessage(id, row, runtime.formats.get(row.format));
-    for (const call of partsOf(message, "call")) tools.set(call.id, call.name);
-    expect(indexMessage(message, (callId) => tools.get(callId)));
+    expect(indexMessage(withoutRecall(message)));
     const print = state?.headers[id - 1]?.print;
-    if (print && print !== printOf(message) && !mayBePlaceholder(message)) altered.push(id);
+    // Stored data is redacted already, so today's settings must not be applied to it.
+    if (print && print !== hashText(identityOf(message.data, message.format)) && !mayBePlaceholder(message))
+      altered.push(id);
   });
   report("FINGERPRINT_MISMATCH", "Messages differ from what was archived", altered);
 
@@ -120,10 +122,6 @@ async function eachRow(
   report("UNREADABLE_ROW", `Rows of the kind "${kind}" cannot be read`, unreadable);
   return missing.length + unreadable.length === 0;
 }
-
-/** Stored data is redacted already, so today's settings must not be applied to it. */
-const printOf = ({ format, data }: StoredMessage): string =>
-  hashText(canonicalJson(storable(format.identity(data), "message")));
 
 /** An ignored message keeps the fingerprint of the text that was left out. */
 const mayBePlaceholder = (message: StoredMessage): boolean =>

@@ -1,8 +1,7 @@
 import { messageOf, TidemarkError } from "../../adapters/tidemark-error.js";
 import type { Span } from "../../core/recall/best-passage.js";
 import { plain } from "../../core/recall/parse-query.js";
-import { FILLER, searchableText, withoutRecall } from "../../core/recall/searchable-text.js";
-import { partsOf } from "../../core/transcript/message.js";
+import { FILLER, recallRemover, searchableText } from "../../core/recall/searchable-text.js";
 import type { Archive } from "../archive/archive.js";
 import { fromMessage } from "./archived.js";
 import { passes, type SearchFilter } from "./search-filter.js";
@@ -60,12 +59,8 @@ export async function scanText(
   for (const { id: sessionId, messages: count } of await archive.sessions(filter.sessionId)) {
     for (let last = count; last > 0; last -= BATCH) {
       const messages = await archive.messages(sessionId, Math.max(1, last - BATCH - CALL_LOOKBACK), last);
-      const tools = new Map<string, string>();
-      // In order of arrival, because some hosts use a call's id again.
-      const shown = messages.map((message) => {
-        for (const { id, name } of partsOf(message, "call")) tools.set(id, name);
-        return { message, original: withoutRecall(message, (callId) => tools.get(callId)) };
-      });
+      const withoutRecall = recallRemover();
+      const shown = messages.map((message) => ({ message, original: withoutRecall(message) }));
       for (const { message, original } of shown.filter(({ message }) => message.id > last - BATCH).reverse()) {
         const item = fromMessage(sessionId, message);
         const span = passes(item, filter) ? matchIn(searchableText(original), matcher) : undefined;

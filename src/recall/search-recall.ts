@@ -4,7 +4,7 @@ import { ARM_DEPTH, fuse } from "../../core/recall/meaning/fuse.js";
 import { literalHits } from "../../core/recall/meaning/literal-hits.js";
 import { hasPhrases, parseQuery } from "../../core/recall/parse-query.js";
 import type { SessionContext } from "../engine/session-context.js";
-import { searchVectors, type VectorResult } from "./meaning/search-vectors.js";
+import type { VectorResult } from "./meaning/compare-vectors.js";
 import { type Found, searchText, type TextSearch } from "./search-text.js";
 
 /** Similarities differ much less than full-text scores, so a bias moves them less. */
@@ -44,7 +44,7 @@ export async function searchRecall({ runtime, archive, key }: SessionContext, se
   });
   let vectors: VectorResult;
   try {
-    vectors = await searchVectors(runtime.meaning, archive, {
+    vectors = await runtime.meaning.search(archive, {
       ...search,
       query: String(runtime.privacy.redact(search.query)),
       limit: arms === "vectors" ? limit : ARM_DEPTH,

@@ -22,7 +22,7 @@ export async function searchSession(
     limit,
     sessionId: scope === "all" ? undefined : key.id,
   });
-  if (warning) runtime.emit({ type: "warning", sessionId: key.id, owner: key.owner || undefined, ...warning });
+  if (warning) runtime.emit(key, { type: "warning", ...warning });
   return found.map(({ id, sessionId, score, text, span }) => ({
     id,
     sessionId,

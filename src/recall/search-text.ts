@@ -4,7 +4,8 @@ import { bestPassage, type Passage, type Span } from "../../core/recall/best-pas
 import { eachTerm } from "../../core/recall/each-term.js";
 import { hasPhrases, parseQuery, type Query } from "../../core/recall/parse-query.js";
 import { type Ranking, rank } from "../../core/recall/rank.js";
-import type { Candidate } from "../../core/recall/scoreboard.js";
+import { type Candidate, hitKey } from "../../core/recall/scoreboard.js";
+import { sumOf } from "../../core/sum-of.js";
 import type { Archive } from "../archive/archive.js";
 import { type Archived, loadArchived } from "./archived.js";
 import { headersOf } from "./headers-of.js";
@@ -38,7 +39,7 @@ export async function searchText(archive: Archive, search: TextSearch): Promise<
     archive.sessions(search.sessionId),
     archive.postings(terms, search.sessionId),
   ]);
-  const total = sessions.reduce((sum, { messages }) => sum + messages, 0);
+  const total = sumOf(sessions, ({ messages }) => messages);
   const isQuoted = Boolean(search.requirePhrases) && query.phrases.length > 0;
   const ranking = rank(query, postings, {
     total,
@@ -59,7 +60,7 @@ export async function searchText(archive: Archive, search: TextSearch): Promise<
     return { ...item, score, span: bestPassage(item.searchable, query, ranking.weights) };
   };
   const examined = new Map<string, ReturnType<typeof examine>>();
-  const read = (candidate: Candidate) => examined.get(nameOf(candidate)) ?? examine(candidate);
+  const read = (candidate: Candidate) => examined.get(hitKey(candidate)) ?? examine(candidate);
 
   const reread = order === "relevance" && query.words.length > 1 ? REREAD : 0;
   const wanted = Math.max(limit, reread);
@@ -67,21 +68,19 @@ export async function searchText(archive: Archive, search: TextSearch): Promise<
   // However many texts scatter the same words, those with the exact phrase get a place.
   for (const candidate of reread > 0 ? ranking.likelyExact(2 * reread) : []) {
     if (found.size >= reread) break;
-    examined.set(nameOf(candidate), examine(candidate));
+    examined.set(hitKey(candidate), examine(candidate));
     const hit = await read(candidate);
-    if (hit?.span.isExact) found.set(nameOf(hit), hit);
+    if (hit?.span.isExact) found.set(hitKey(hit), hit);
   }
   for (const candidate of order === "relevance" ? byScore(ranking, wanted) : await byTime(ranking, order, timeOf)) {
     if (found.size >= wanted) break;
-    const hit = found.has(nameOf(candidate)) ? undefined : await read(candidate);
-    if (hit) found.set(nameOf(hit), hit);
+    const hit = found.has(hitKey(candidate)) ? undefined : await read(candidate);
+    if (hit) found.set(hitKey(hit), hit);
   }
   const hits = [...found.values()];
   const best = hits.slice(0, reread).map((hit) => ({ ...hit, score: hit.score + hit.span.bonus }));
   return [...best.sort((a, b) => b.score - a.score), ...hits.slice(reread)].slice(0, limit);
 }
-
-const nameOf = ({ sessionId, id }: Pick<Candidate, "sessionId" | "id">): string => `${id} ${sessionId}`;
 
 /** Tells from the index alone what may hold the query's phrases, so that the rest need not be read. */
 function phraseSieve(query: Query, postings: readonly (readonly Postings[])[]): (candidate: Candidate) => boolean {
@@ -89,8 +88,8 @@ function phraseSieve(query: Query, postings: readonly (readonly Postings[])[]): 
   eachTerm(query.phrases.join(" "), (term, _start, _end, isCompound) => isCompound || quoted.add(term));
   const holders = postings
     .filter((_, index) => quoted.has(query.terms[index]?.term ?? ""))
-    .map((lists) => new Set(lists.flatMap(({ sessionId, ids }) => ids.map((id) => nameOf({ sessionId, id })))));
-  return (candidate) => holders.every((holder) => holder.has(nameOf(candidate)));
+    .map((lists) => new Set(lists.flatMap(({ sessionId, ids }) => ids.map((id) => hitKey({ sessionId, id })))));
+  return (candidate) => holders.every((holder) => holder.has(hitKey(candidate)));
 }
 
 /** All candidates, best first, sorted only as far as they are taken. */

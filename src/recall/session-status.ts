@@ -1,5 +1,6 @@
 import type { CompactionMark } from "../../core/session/log.js";
 import type { SessionState } from "../../core/session/state.js";
+import { sumOf } from "../../core/sum-of.js";
 import { countIds, startsWith } from "../../core/transcript/ranges.js";
 import type { SessionContext } from "../engine/session-context.js";
 import { readHead } from "./meaning/vector-rows.js";
@@ -29,7 +30,7 @@ export async function sessionStatus({ runtime, archive, key }: SessionContext) {
   return {
     session_id: key.id,
     messages: headers.length,
-    archived_tokens: headers.reduce((sum, { tokens }) => sum + tokens, 0),
+    archived_tokens: sumOf(headers, ({ tokens }) => tokens),
     summarised_messages: countIds(shownCompaction(state)?.covers ?? []),
     compactions: state.compactions.length,
     summary_nodes: state.summaries,

@@ -1,4 +1,4 @@
-import { snippetOf } from "../../core/recall/best-passage.js";
+import { openingOf } from "../../core/recall/best-passage.js";
 import { pageOf } from "../../core/recall/page-of.js";
 import type { Reference } from "../../core/recall/reference.js";
 import { headerOf } from "../../core/session/state.js";
@@ -11,7 +11,6 @@ import { locateMessage, locateNode, locateSession } from "./locate.js";
 import { listPage, PAGE_TOKENS, SNIPPET_CHARS, showNode, showOpening } from "./show.js";
 
 const MOST_NODES = 50;
-const START = { start: 0, end: 0 };
 
 export const lcmDescribe = defineTool({
   description:
@@ -42,7 +41,7 @@ async function describeNode(
 ): Promise<Reply> {
   const { sessionId, node } = await locateNode(context, reference, session);
   const { shown, next } = await listNodes(context, sessionId, node.children, offset);
-  const summary = snippetOf(node.text, START, pageOf(node.text, 0, 2 * PAGE_TOKENS).end);
+  const summary = openingOf(node.text, pageOf(node.text, 0, 2 * PAGE_TOKENS).end);
   return {
     ...showNode(node),
     method: node.method,
@@ -72,5 +71,5 @@ async function describeMessage(
 const listNodes = (context: SessionContext, sessionId: string, ids: readonly number[], offset: number) =>
   listPage(ids, { offset, limit: MOST_NODES }, async (id) => {
     const { node } = await locateNode(context, { sessionId, id });
-    return { ...showNode(node), preview: snippetOf(node.text, START) };
+    return { ...showNode(node), preview: openingOf(node.text) };
   });

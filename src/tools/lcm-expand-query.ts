@@ -1,6 +1,6 @@
 import * as E from "fp-ts/Either";
 import { readReply } from "../../core/compaction/read-reply.js";
-import { snippetOf } from "../../core/recall/best-passage.js";
+import { openingOf, START } from "../../core/recall/best-passage.js";
 import { pageOf } from "../../core/recall/page-of.js";
 import type { Fields } from "../../core/transcript/json.js";
 import { hasId, type Ranges, toIds } from "../../core/transcript/ranges.js";
@@ -15,7 +15,6 @@ import { listPage, MOST_TOKENS, PASSAGE_CHARS, showHit } from "./show.js";
 
 /** The most passages that a model is given to read. */
 const MOST_PASSAGES = 60;
-const START = { start: 0, end: 0 };
 
 const shape = {
   prompt: required(text, "The question"),
@@ -42,7 +41,7 @@ export const lcmExpandQuery = defineTool({
     const answer = args.offset === 0 ? await ask(context, found, args, failures) : undefined;
     if (answer !== undefined) {
       const { shown, next } = await listPage(found, page, (hit) => showHit(context, hit));
-      return { answer: snippetOf(answer, START, pageOf(answer, 0, args.max_tokens).end), passages: shown, next };
+      return { answer: openingOf(answer, pageOf(answer, 0, args.max_tokens).end), passages: shown, next };
     }
     // Passages are shortened so that all that were asked for fit, at about three characters a token.
     const chars = Math.max(100, Math.min(PASSAGE_CHARS, Math.floor((2.5 * args.max_tokens) / args.max_results)));

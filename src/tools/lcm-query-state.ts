@@ -14,6 +14,7 @@ import { readTime } from "../recall/time/read-time.js";
 import { choice, defaulted, integer, list, optional, refusal, required, role, text, unlisted } from "./arguments.js";
 import { defineTool } from "./define-tool.js";
 import { reachNote } from "./locate.js";
+import { noteOf } from "./note-of.js";
 import { listPage } from "./show.js";
 
 /** Fixed, so that the pages of one query agree. */
@@ -68,13 +69,13 @@ export const lcmQueryState = defineTool({
       ...showEvidence(context, present.zone, claim),
       may_conflict_with: showRivals(context, conflicts.get(claim)),
     }));
-    const notes = [
+    const note = noteOf(
       claims.length === 0 && "No sentence matches. Try fewer words or filters, or lcm_grep.",
       (hits.length === MOST_MESSAGES || matching.length > claims.length) &&
         "There may be more than these: narrow the query with predicate_key or as_of.",
       reachNote(context),
-    ];
-    return { claims: shown, total: claims.length, note: notes.filter(Boolean).join(" ") || undefined, next };
+    );
+    return { claims: shown, total: claims.length, note, next };
   },
 });
 

@@ -10,6 +10,7 @@ import { SessionRollups } from "../recall/time/session-rollups.js";
 import { choice, defaulted, integer, optional, required, text } from "./arguments.js";
 import { defineTool } from "./define-tool.js";
 import { locateSession, reachNote } from "./locate.js";
+import { noteOf } from "./note-of.js";
 import { listPage } from "./show.js";
 
 const MOST_RUNS = 8;
@@ -65,21 +66,21 @@ export const lcmRecent = defineTool({
         ...showLineage(session.id, stretch),
       };
     });
-    const notes = [
+    const note = noteOf(
       sections.length === 0 && "No messages in this period.",
       sections.length === 0 && lastBefore > -Infinity && `The last one before it is of ${zone.show(lastBefore)}.`,
       sections.length === 0 && !isEverywhere && archive.hasOwner && 'scope "all" looks in other conversations too.',
       shown.some(({ session_id }) => session_id) && "To expand a section's (#N), pass its session_id too.",
       writer.failures.length > 0 && `A summarizer failed (${writer.failures.join("; ")}).`,
       isEverywhere && reachNote(context),
-    ];
+    );
     return {
       from: zone.show(period.start),
       to: zone.show(period.end - 1),
       time_zone: zone.name,
       level,
       sections: shown,
-      note: notes.filter(Boolean).join(" ") || undefined,
+      note,
       next,
     };
   },

@@ -1,4 +1,4 @@
-import { snippetOf } from "../../core/recall/best-passage.js";
+import { openingOf } from "../../core/recall/best-passage.js";
 import type { Reference } from "../../core/recall/reference.js";
 import { proseOf } from "../../core/transcript/message.js";
 import type { SessionContext } from "../engine/session-context.js";
@@ -128,7 +128,7 @@ async function recent(context: SessionContext, args: Args): Promise<Reply> {
     const opening = (await context.archive.messages(session.id, 1, OPENING_MESSAGES)).find(
       ({ role }) => role === "user",
     );
-    const preview = opening && snippetOf(proseOf(opening), { start: 0, end: 0 }, PREVIEW_CHARS);
+    const preview = opening && openingOf(proseOf(opening), PREVIEW_CHARS);
     return { ...showSession(context, session), preview };
   });
   return { sessions: shown, note: reachNote(context), next };

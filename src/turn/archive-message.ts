@@ -1,6 +1,7 @@
 import { messageTokens } from "../../core/fill/estimate-tokens.js";
 import type { Format } from "../../core/ports/format.js";
 import { indexMessage } from "../../core/recall/index-entry.js";
+import { type ToolOfCall, withoutRecall } from "../../core/recall/searchable-text.js";
 import { headerFor } from "../../core/session/identify.js";
 import type { Header } from "../../core/session/log.js";
 import type { Json } from "../../core/transcript/json.js";
@@ -18,7 +19,7 @@ export interface Arrival extends Pick<Header, "print" | "parent" | "at"> {
 }
 
 /** Writes a new message to the draft, less what must stay out of the archive, and returns its header for the log. */
-export function archiveMessage(draft: Draft, arrival: Arrival, toolOf: (callId: string) => string | undefined): Header {
+export function archiveMessage(draft: Draft, arrival: Arrival, toolOf: ToolOfCall): Header {
   const { id, format, data, source, print, parent, at } = arrival;
   const { privacy, countTokens } = draft.context.runtime;
   const place = `message #${id}`;
@@ -32,6 +33,6 @@ export function archiveMessage(draft: Draft, arrival: Arrival, toolOf: (callId: 
     data: (isWhole && arrival.stored) || storable(admitted, place),
   };
   const kept = isWhole ? message : decodeMessage(format, admitted, place);
-  draft.write("message", id, row, indexMessage({ ...kept, id }, toolOf));
+  draft.write("message", id, row, indexMessage(withoutRecall({ ...kept, id }, toolOf)));
   return headerFor(message, { print, tokens: messageTokens(message, countTokens), parent, at });
 }

@@ -76,7 +76,9 @@ export function storable(data: unknown, place: string): Json {
   throw new TidemarkError(isLimit ? "LIMIT_EXCEEDED" : "INVALID_MESSAGE", `${place}${path}: ${reason}.`);
 }
 
-const identityOf = (data: unknown, format: Format): string => canonicalJson(storable(format.identity(data), "message"));
+/** The text whose hash is a message's fingerprint. */
+export const identityOf = (data: unknown, format: Format): string =>
+  canonicalJson(storable(format.identity(data), "message"));
 
 /** The fingerprint that `data` will have if the host passes it in. */
 export const printOf = ({ runtime }: SessionContext, data: unknown, format: Format): string =>

@@ -3,6 +3,7 @@ import { summaryText } from "../../core/compaction/summary-message.js";
 import { BRIDGE_TEXT } from "../../core/compaction/view.js";
 import type { Carried } from "../../core/session/log.js";
 import { formOf, shownPrint } from "../../core/session/state.js";
+import { toHost } from "../archive/stored-message.js";
 import { carriedOriginals } from "./carried-originals.js";
 import { currentView, type TurnContext } from "./turn-context.js";
 
@@ -11,7 +12,6 @@ export async function render(turn: TurnContext): Promise<unknown[]> {
   const { draft, history } = turn;
   const { format } = history;
   const { preamble, compaction, bridged, tail } = currentView(turn);
-  const toHost = (data: unknown) => format.fromData?.(data) ?? data;
 
   const ids = [...preamble, ...tail];
   const given = ids.map((id) => history.given(id, shownPrint(draft.state, id)));
@@ -19,7 +19,7 @@ export async function render(turn: TurnContext): Promise<unknown[]> {
   const made = new Map(
     missing.map(({ id, data }) => {
       const form = formOf(draft.state, id);
-      return [id, toHost(form ? format.rewrite(data, editFor(id, form.amendment)) : data)];
+      return [id, toHost(format, form ? format.rewrite(data, editFor(id, form.amendment)) : data)];
     }),
   );
   const messages = ids.map((id, index) => given[index] ?? made.get(id));
@@ -29,9 +29,10 @@ export async function render(turn: TurnContext): Promise<unknown[]> {
   const text = async () =>
     turn.freshSummary?.id === compaction.id ? turn.freshSummary.text : archive.compactionText(key.id, compaction.id);
   const summary =
-    history.issued(compaction.prints[0]) ?? toHost(await summaryMessage(turn, await text(), compaction.carried));
+    history.issued(compaction.prints[0]) ??
+    toHost(format, await summaryMessage(turn, await text(), compaction.carried));
   const bridge = bridged
-    ? [history.issued(compaction.prints[1]) ?? toHost(format.create("assistant", BRIDGE_TEXT))]
+    ? [history.issued(compaction.prints[1]) ?? toHost(format, format.create("assistant", BRIDGE_TEXT))]
     : [];
   return messages.toSpliced(preamble.length, 0, summary, ...bridge);
 }

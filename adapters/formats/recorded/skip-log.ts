@@ -4,9 +4,9 @@ import type { Skipped } from "./recording.js";
 export class SkipLog {
   private readonly byReason = new Map<string, Skipped>();
 
-  add(reason: string, place: string): void {
+  add(reason: string, place: string, times = 1): void {
     const { count = 0, first = place } = this.byReason.get(reason) ?? {};
-    this.byReason.set(reason, { reason, count: count + 1, first });
+    this.byReason.set(reason, { reason, count: count + times, first });
   }
 
   get all(): Skipped[] {

@@ -1,4 +1,5 @@
 import type { IndexEntry } from "../../../core/ports/store.js";
+import { sumOf } from "../../../core/sum-of.js";
 import { type Segment, SegmentWriter } from "./segment-writer.js";
 import { termHash } from "./term-hash.js";
 
@@ -15,7 +16,7 @@ export function buildSegments(source: number, entries: readonly IndexEntry[]): S
  * store's work in an import, and a Map of arrays would take several times as long.
  */
 function buildSegment(source: number, entries: readonly IndexEntry[]): Segment {
-  const count = entries.reduce((sum, { terms }) => sum + terms.length, 0);
+  const count = sumOf(entries, ({ terms }) => terms.length);
   const vocabulary = new Vocabulary(count);
   const termAt = new Int32Array(count);
   // For each term: the length of its list, then where its list starts, and at last where it ends.

@@ -1,3 +1,4 @@
+import { sumOf } from "../../sum-of.js";
 import type { Statement } from "./statements.js";
 import type { VerifiedSpan } from "./verified-span.js";
 import { keyWordsOf, wordsOf } from "./words.js";
@@ -15,7 +16,7 @@ export function bestStatements(messages: readonly (readonly Statement[])[], quer
   });
   const scored = ({ statement, terms }: (typeof read)[number][number]) => ({
     statement,
-    score: weights.reduce((sum, { term, weight }) => sum + (terms.has(term) ? weight : 0), 0),
+    score: sumOf(weights, ({ term, weight }) => (terms.has(term) ? weight : 0)),
   });
   const byScore = (a: { score: number }, b: { score: number }) => b.score - a.score;
   const best = read.flatMap((statements) => statements.map(scored).sort(byScore).slice(0, 1)).sort(byScore);

@@ -8,7 +8,7 @@ import type { Operation } from "./infer-operation.js";
 import { borneOut, dayOf, type Operand, type Quantity, quantityOf } from "./operand.js";
 import { unitKey } from "./units.js";
 import { bySaying, contains, isSameMessage } from "./verified-span.js";
-import { wordsOf } from "./words.js";
+import { wordingKey } from "./words.js";
 
 export interface Computed {
   readonly result: string;
@@ -108,8 +108,6 @@ const difference: Computation = (operands, moment) =>
     }),
   );
 
-const identityOf = (text: string): string => [...wordsOf(text).keys()].sort().join(" ") || text;
-
 /** Operands with the same key count once. Without keys, each place counts once. */
 const countDistinct: Computation = (operands) => {
   const keyed = operands.filter(({ key }) => key !== undefined).length;
@@ -117,7 +115,7 @@ const countDistinct: Computation = (operands) => {
   const isSame = (a: Operand, b: Operand) =>
     a.key === undefined || b.key === undefined
       ? contains(a, b) || contains(b, a)
-      : identityOf(a.key) === identityOf(b.key);
+      : wordingKey(a.key) === wordingKey(b.key);
   const firsts = operands.map((operand) => operands.findIndex((other) => isSame(other, operand)));
   return E.right({
     result: String(firsts.filter((first, index) => first === index).length),
@@ -182,7 +180,7 @@ const latestFact: Computation = (operands, moment) =>
         : dayOf(operand, moment),
     ),
     E.chain((all) => {
-      if (new Set(operands.flatMap(({ key }) => (key === undefined ? [] : identityOf(key)))).size > 1)
+      if (new Set(operands.flatMap(({ key }) => (key === undefined ? [] : wordingKey(key)))).size > 1)
         return E.left("The operands have different keys: pass those about one thing.");
       const known = all.filter(({ day }) => day <= (moment.asked ?? Infinity));
       const [last, previous] = known.sort((a, b) => b.day - a.day || bySaying(b.operand, a.operand));

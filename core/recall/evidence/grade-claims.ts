@@ -4,7 +4,7 @@ import { showDecimal } from "./decimal.js";
 import { findConflicts } from "./find-conflicts.js";
 import { isNumeric, type Operand, quantityOf } from "./operand.js";
 import { knownUnit } from "./units.js";
-import { wordsOf } from "./words.js";
+import { wordingKey } from "./words.js";
 
 /** An operand that has been borne out by its quote, offered for one part of a question. */
 export interface Claim extends Operand {
@@ -18,14 +18,12 @@ export interface Grading {
   readonly conflicts: ReadonlyMap<Claim, readonly Claim[]>;
 }
 
-const termsOf = (text = ""): string => [...wordsOf(text).keys()].sort().join(" ");
-
 /** Claims disagree if they are for one facet and one thing, and state different values. */
 export function gradeClaims(claims: readonly Claim[], wanted: readonly string[], present: Present): Grading {
   const values = new Map(claims.map((claim) => [claim, statedValue(claim, present)]));
   const byWording = findConflicts(claims);
   const disagree = (a: Claim, b: Claim) => {
-    if (a.facet !== b.facet || termsOf(a.key) !== termsOf(b.key)) return false;
+    if (a.facet !== b.facet || wordingKey(a.key ?? "") !== wordingKey(b.key ?? "")) return false;
     const [one, other] = [values.get(a), values.get(b)];
     return one !== undefined && other !== undefined ? one !== other : Boolean(byWording.get(a)?.includes(b));
   };
@@ -40,7 +38,7 @@ export function gradeClaims(claims: readonly Claim[], wanted: readonly string[],
 function statedValue(claim: Claim, present: Present): string | undefined {
   if (claim.value === undefined) return claim.date;
   const quantity = isNumeric(claim.value) ? quantityOf(claim, present) : undefined;
-  if (!quantity || E.isLeft(quantity)) return termsOf(claim.value);
+  if (!quantity || E.isLeft(quantity)) return wordingKey(claim.value);
   const { value, unit } = quantity.right;
   return `${Number(showDecimal(value))} ${knownUnit(unit ?? "") ?? ""}`;
 }

@@ -1,9 +1,8 @@
 import type { Operand } from "./operand.js";
+import { cue } from "./words.js";
 
 export const operations = ["sum", "difference", "count_distinct", "date_interval", "order", "latest_fact"] as const;
 export type Operation = (typeof operations)[number];
-
-const cue = (words: string): RegExp => new RegExp(`(?<!\\p{L})(?:${words})(?!\\p{L})`, "iu");
 
 const TIME_UNITS = "days|weeks|months|years|tage|wochen|monate|jahre";
 const ASKS_TIME = cue(`how long|how many (?:${TIME_UNITS})|wie lange|wie ?viele (?:${TIME_UNITS})`);

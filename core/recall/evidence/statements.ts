@@ -1,5 +1,6 @@
 import { characterEdge } from "../../transcript/slice-text.js";
 import { type Source, spanOf, type VerifiedSpan } from "./verified-span.js";
+import { cue } from "./words.js";
 
 /** A sentence, or a line of a list or of tool output. */
 export interface Statement extends VerifiedSpan {
@@ -53,8 +54,6 @@ function cutAfter(text: string, start: number): number {
   const gap = [", ", " "].map((mark) => part.lastIndexOf(mark)).find((at) => at > MOST_CHARS / 2);
   return characterEdge(text, start + (gap === undefined ? MOST_CHARS : gap + 1));
 }
-
-const cue = (words: string): RegExp => new RegExp(`(?<!\\p{L})(?:${words})(?!\\p{L})`, "iu");
 
 /** The first that fits. */
 const CUES: readonly (readonly [Kind, RegExp])[] = [

@@ -19,3 +19,9 @@ export function hasWords(text: string, part: string): boolean {
   const [held, wanted] = [wordsOf(text), [...wordsOf(part).keys()]];
   return wanted.length > 0 ? wanted.every((term) => held.has(term)) : text.includes(part);
 }
+
+/** The same for texts with the same words, in any inflection and order. */
+export const wordingKey = (text: string): string => [...wordsOf(text).keys()].sort().join(" ") || text;
+
+/** Finds any of `words`, which are alternatives of a pattern, as whole words in any script and case. */
+export const cue = (words: string): RegExp => new RegExp(`(?<!\\p{L})(?:${words})(?!\\p{L})`, "iu");

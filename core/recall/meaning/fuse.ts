@@ -1,3 +1,5 @@
+import { type Candidate, hitKey } from "../scoreboard.js";
+
 /** Reciprocal rank fusion's k: how little the first places of an arm differ. */
 const DAMPING = 60;
 /** How many places of each arm count. Fixed, so that the pages of one search agree. */
@@ -9,12 +11,9 @@ const TEXT_FLOOR = 0.4;
 const RECENCY = 0.03;
 const HALF_LIFE_MS = 30 * 86_400_000;
 
-export interface Ranked {
-  readonly sessionId: string;
-  readonly id: number;
+export interface Ranked extends Candidate {
   /** Unix milliseconds. */
   readonly at: number;
-  readonly score: number;
 }
 
 /** Each list has its best hit first. */
@@ -27,15 +26,14 @@ export interface Arms<Hit> {
   isEmbedded(hit: Hit): boolean;
 }
 
-const nameOf = ({ sessionId, id }: Ranked): string => `${id} ${sessionId}`;
 const vote = (place: number): number => 1 / (DAMPING + place + 1);
 
 /** One order from all arms, with new scores. A hit that two arms found keeps the passage of the full-text one. */
 export function fuse<Hit extends Ranked>({ text, literal, vectors, isEmbedded }: Arms<Hit>, now: number): Hit[] {
   const votes = new Map<string, { hit: Hit; sum: number }>();
   const add = (hit: Hit, amount: number) => {
-    const entry = votes.get(nameOf(hit)) ?? { hit, sum: 0 };
-    votes.set(nameOf(hit), { hit: entry.hit, sum: entry.sum + amount });
+    const entry = votes.get(hitKey(hit)) ?? { hit, sum: 0 };
+    votes.set(hitKey(hit), { hit: entry.hit, sum: entry.sum + amount });
   };
   const floor = TEXT_FLOOR * (text[0]?.score ?? 0);
   for (const [place, hit] of text.entries()) {
@@ -45,7 +43,7 @@ export function fuse<Hit extends Ranked>({ text, literal, vectors, isEmbedded }:
   }
   for (const [place, hit] of vectors.slice(0, ARM_DEPTH).entries()) add(hit, VECTOR_WEIGHT * vote(place));
 
-  const leads = new Map(literal.map((hit, place) => [nameOf(hit), 1 + vote(place)]));
+  const leads = new Map(literal.map((hit, place) => [hitKey(hit), 1 + vote(place)]));
   const prior = ({ at }: Hit) => 1 + RECENCY * 2 ** (-Math.max(0, now - at) / HALF_LIFE_MS);
   return [...votes]
     .map(([name, { hit, sum }]) => ({ ...hit, score: leads.get(name) ?? sum * prior(hit) }))

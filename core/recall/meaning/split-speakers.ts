@@ -1,4 +1,5 @@
 import type { Postings } from "../../ports/store.js";
+import { sumOf } from "../../sum-of.js";
 import { eachTerm } from "../each-term.js";
 import type { Query } from "../parse-query.js";
 import { isSpeakerIn } from "../payload.js";
@@ -30,7 +31,7 @@ export function splitSpeakers(
       sessionId,
       ids: ids.filter((_, at) => isSpeakerIn(payloads[at] ?? 0)),
     }));
-    const count = led.reduce((sum, { ids }) => sum + ids.length, 0);
+    const count = sumOf(led, ({ ids }) => ids.length);
     if (count < Math.max(REGULAR.messages, REGULAR.share * total)) continue;
     names.add(term);
     for (const { sessionId, ids } of led) {

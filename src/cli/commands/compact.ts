@@ -1,6 +1,7 @@
 import { decodeSession } from "../../../adapters/formats/recorded/decode-session.js";
 import { type BriefReport, briefOf } from "../../../core/brief/index.js";
 import { messageTokens } from "../../../core/fill/estimate-tokens.js";
+import { sumOf } from "../../../core/sum-of.js";
 import { checkTurnOptions } from "../../turn/call-options.js";
 import { command, config, json, session } from "../command.js";
 import { readConversation } from "../read-conversation.js";
@@ -31,7 +32,7 @@ export const compact = command({
     const { kind, recorded, skipped } = await readConversation(path, values.session, terminal);
     const messages = decodeSession(recorded);
     const { text: brief, report } = briefOf(messages, options);
-    const tokensBefore = messages.reduce((sum, message) => sum + messageTokens(message), 0);
+    const tokensBefore = sumOf(messages, (message) => messageTokens(message));
     const tokensAfter = report.tokens;
 
     const { id: sessionId, title, format } = recorded;

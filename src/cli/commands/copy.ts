@@ -1,5 +1,6 @@
 import type { PostgresPool } from "../../../adapters/storage/postgres/pool.js";
 import { TidemarkError } from "../../../adapters/tidemark-error.js";
+import { sumOf } from "../../../core/sum-of.js";
 import { copyToPostgres } from "../../archive/copy-to-postgres.js";
 import { archiveOptions, command, usageError } from "../command.js";
 import { databasePath } from "../settings.js";
@@ -27,7 +28,7 @@ export const copy = command({
       terminal.progress(`Copying: ${Math.floor((100 * done) / total)}%`),
     ).finally(() => pool.end());
 
-    const messages = copied.reduce((sum, info) => sum + info.messages, 0);
+    const messages = sumOf(copied, (info) => info.messages);
     await terminal.print(`Copied ${count(copied.length, "session")} with ${count(messages, "message")}.`);
     if (differing.length === 0) return;
     const names = someOf(differing.map(({ id }) => asArgument(id)));

@@ -1,4 +1,5 @@
 import { TidemarkError } from "../../../adapters/tidemark-error.js";
+import { sumOf } from "../../../core/sum-of.js";
 import { archiveOptions, command, usageError } from "../command.js";
 import { withArchive } from "../open-archive.js";
 import { count } from "../wording.js";
@@ -25,7 +26,7 @@ export const deleteCommand = command({
       for (const scope of scopes) await open.runtime.store.remove(scope);
       return sessions;
     });
-    const messages = deleted.reduce((sum, info) => sum + info.messages, 0);
+    const messages = sumOf(deleted, (info) => info.messages);
     await terminal.print(`Deleted ${count(deleted.length, "session")} with ${count(messages, "message")}.`);
   },
 });

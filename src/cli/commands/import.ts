@@ -1,6 +1,7 @@
 import { existsSync } from "node:fs";
 import { findSources } from "../../../adapters/backfill/find-sources.js";
 import { fileStore } from "../../../adapters/storage/file-store.js";
+import { sumOf } from "../../../core/sum-of.js";
 import { planImport } from "../../backfill/plan-import.js";
 import { type ImportReport, runImport } from "../../backfill/run-import.js";
 import { openRuntime } from "../../engine/runtime.js";
@@ -49,7 +50,7 @@ export const importCommand = command({
 
 function textOf({ sessions }: ImportReport, isDryRun: boolean): string {
   const grown = sessions.filter(({ added }) => added > 0);
-  const total = grown.reduce((sum, { added }) => sum + added, 0);
+  const total = sumOf(grown, ({ added }) => added);
   if (total === 0) return `Nothing new in ${count(sessions.length, "session")}.`;
   const owners = someOf([...new Set(grown.map(({ owner }) => (owner ? `owner ${asArgument(owner)}` : "no owner")))]);
   const rows = grown.map(({ id, added, messages, title = "" }) => [

@@ -1,3 +1,4 @@
+import { listingOf } from "../../engine/create-engine.js";
 import { archiveOptions, command, json } from "../command.js";
 import { withArchive } from "../open-archive.js";
 import { asArgument, columns, figure, minute } from "../wording.js";
@@ -16,12 +17,7 @@ export const list = command({
       const sessions = open.namedOwner === undefined ? open.all : open.sessions;
       if (sessions.length === 0) terminal.note(`There are no sessions. ${open.elsewhere}`.trim());
       if (values.json) {
-        await terminal.printJson(
-          sessions.map(({ id, owner, title, platform, parent, messages, createdAt, updatedAt }) => ({
-            ...{ id, owner: owner || undefined, title, platform, parent, messages },
-            ...{ createdAt: new Date(createdAt), updatedAt: new Date(updatedAt) },
-          })),
-        );
+        await terminal.printJson(sessions.map(listingOf));
       } else if (sessions.length > 0) {
         const rows = sessions.map(({ id, owner, messages, updatedAt, title = "" }) => {
           return [id, asArgument(owner), figure(messages), minute(updatedAt), title];

@@ -1,5 +1,5 @@
 import * as E from "fp-ts/Either";
-import { snippetOf } from "../../../core/recall/best-passage.js";
+import { openingOf } from "../../../core/recall/best-passage.js";
 import { type Computed, compute } from "../../../core/recall/evidence/compute.js";
 import { absolute, decimal, isEqual } from "../../../core/recall/evidence/decimal.js";
 import { findAmounts } from "../../../core/recall/evidence/find-amounts.js";
@@ -11,7 +11,6 @@ import type { Fields } from "../../../core/transcript/json.js";
 import type { SessionContext } from "../../engine/session-context.js";
 import { questionDay, showPlace } from "./citations.js";
 
-const START = { start: 0, end: 0 };
 const ECHO_CHARS = 120;
 
 export interface Question {
@@ -41,7 +40,7 @@ export function runComputation(
     ...details,
     operands: operands.map((operand, index) => ({
       exact_ref: showPlace(context, operand),
-      quote: snippetOf(operand.quote, START, ECHO_CHARS),
+      quote: openingOf(operand.quote, ECHO_CHARS),
       ...readings[index],
     })),
     result_is_in_candidate_answer:

@@ -3,6 +3,7 @@ import { callback, name, port } from "../../../adapters/config/codecs.js";
 import { optional } from "../../../adapters/config/setting.js";
 import { TidemarkError } from "../../../adapters/tidemark-error.js";
 import type { EmbedOptions, EmbedProgress } from "../../../core/ports/embedder.js";
+import { sumOf } from "../../../core/sum-of.js";
 import { byRecency } from "../../archive/archive.js";
 import { untilAborted } from "../../engine/abort.js";
 import type { Runtime } from "../../engine/runtime.js";
@@ -34,7 +35,7 @@ export async function backfill(
   const sessions = byRecency(listed).filter(
     (info) => info.messages > 0 && privacy.accessOf(info.id, info.platform) === "write",
   );
-  let progress = { done: 0, total: sessions.reduce((sum, { messages }) => sum + messages, 0), added: 0 };
+  let progress = { done: 0, total: sumOf(sessions, ({ messages }) => messages), added: 0 };
   // Stored vectors can only be judged once the model's dimensions are known.
   if (sessions.length > 0) await untilAborted(meaning.probe(), signal);
 

@@ -4,20 +4,36 @@ import { type SplitQuery, splitSpeakers } from "../../../core/recall/meaning/spl
 import type { Vector } from "../../../core/recall/meaning/vector.js";
 import { isInSpace, nearestChunk } from "../../../core/recall/meaning/vector-block.js";
 import { parseQuery } from "../../../core/recall/parse-query.js";
-import type { Candidate } from "../../../core/recall/scoreboard.js";
+import { type Candidate, NAMED_SPEAKER } from "../../../core/recall/scoreboard.js";
+import { sumOf } from "../../../core/sum-of.js";
 import { sliceText } from "../../../core/transcript/slice-text.js";
 import type { Archive } from "../../archive/archive.js";
-import { loadArchived } from "../archived.js";
+import { type Archived, loadArchived } from "../archived.js";
 import { headersOf } from "../headers-of.js";
-import { isInPeriod, passes } from "../search-filter.js";
+import { isInPeriod, passes, type SearchFilter } from "../search-filter.js";
 import type { Found } from "../search-text.js";
 import type { Meaning } from "./meaning.js";
-import type { VectorResult, VectorSearch } from "./search-vectors.js";
 import { type Head, readHead, TRACKS } from "./vector-rows.js";
 
-/** For a message whose speaker the query names, as in full text. */
-const NAMED_SPEAKER = 1.5;
 const QUERY_CHARS = 2_000;
+
+export interface VectorSearch extends SearchFilter {
+  /** Redacted already. */
+  readonly query: string;
+  readonly limit: number;
+  /** What a session's similarities are multiplied by. */
+  favour(sessionId: string): number;
+  /** A last test, on the text. */
+  accepts(item: Archived): boolean;
+}
+
+export interface VectorResult {
+  readonly found: readonly Found[];
+  /** The messages in the sessions searched, and those of them that have vectors from this model. */
+  readonly total: number;
+  readonly embedded: number;
+  isEmbedded(item: Pick<Candidate, "sessionId" | "id">): boolean;
+}
 
 type Near = Candidate & { readonly span: Span };
 
@@ -29,7 +45,7 @@ export async function compareVectors(meaning: Meaning, archive: Archive, search:
     const head = await readHead(archive, id);
     if (head?.model === meaning.calls.model) heads.set(id, head);
   }
-  const total = sessions.reduce((sum, { messages }) => sum + messages, 0);
+  const total = sumOf(sessions, ({ messages }) => messages);
   if (heads.size === 0) return { found: [], total, embedded: 0, isEmbedded: () => false };
 
   const typed = sliceText(search.query, 0, QUERY_CHARS);

@@ -3,6 +3,7 @@ import type { Row } from "../../../core/ports/store.js";
 import type { Chunk } from "../../../core/recall/meaning/chunks.js";
 import type { Vector } from "../../../core/recall/meaning/vector.js";
 import { BLOCK_ITEMS, blockOf, encodeBlock, type VectorBlock } from "../../../core/recall/meaning/vector-block.js";
+import { sumOf } from "../../../core/sum-of.js";
 import type { Archive } from "../../archive/archive.js";
 import type { Runtime } from "../../engine/runtime.js";
 import type { EmbedderCalls } from "./embedder-calls.js";
@@ -85,7 +86,7 @@ export async function embedBatch(job: BatchJob, from?: Position): Promise<Batch>
   });
   if (!isStored) return { position, added: 0, isLast: true };
   if (head && !kept) reportChange(job, head, dimensions);
-  const added = gaps.reduce((sum, { track, lacking }) => sum + (track === "message" ? lacking.length : 0), 0);
+  const added = sumOf(gaps, ({ track, lacking }) => (track === "message" ? lacking.length : 0));
   return { position, added, isLast };
 }
 
@@ -139,10 +140,8 @@ function blockRows(gaps: readonly Gap[], vectors: readonly Vector[], space: Omit
 }
 
 function reportChange({ runtime, archive: { key }, calls }: BatchJob, old: Head, dimensions: number): void {
-  runtime.emit({
+  runtime.emit(key, {
     type: "warning",
-    sessionId: key.id,
-    owner: key.owner || undefined,
     code: "EMBEDDER_CHANGED",
     message: `This session's vectors from "${old.model}" (${old.dimensions} dimensions) are being replaced by those of "${calls.model}" (${dimensions}). engine.embed() does that for all sessions.`,
   });

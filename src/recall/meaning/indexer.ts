@@ -108,7 +108,6 @@ export class Indexer {
     this.waiting.set(nameOf(key), key);
     this.breaker = afterFailure(this.breaker, this.runtime.now());
     const message = `New messages have no vectors yet; a later turn tries again. ${messageOf(error)}`;
-    const owner = key.owner || undefined;
-    this.runtime.emit({ type: "warning", sessionId: key.id, owner, code: "EMBEDDING_FAILED", message });
+    this.runtime.emit(key, { type: "warning", code: "EMBEDDING_FAILED", message });
   }
 }

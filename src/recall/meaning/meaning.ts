@@ -7,10 +7,9 @@ import type { Vector } from "../../../core/recall/meaning/vector.js";
 import type { Archive } from "../../archive/archive.js";
 import type { Runtime } from "../../engine/runtime.js";
 import { BlockCache } from "./block-cache.js";
-import { compareVectors } from "./compare-vectors.js";
+import { compareVectors, type VectorResult, type VectorSearch } from "./compare-vectors.js";
 import { EmbedderCalls } from "./embedder-calls.js";
 import { Indexer } from "./indexer.js";
-import type { VectorResult, VectorSearch } from "./search-vectors.js";
 
 /** So that not every search waits for an embedder that is down. */
 const QUERY_BREAKER = { breakerFailures: 3, breakerCooldownMs: 30_000 };

@@ -1,5 +1,5 @@
 import { type Chunk, chunksOf, promptOf } from "../../../core/recall/meaning/chunks.js";
-import { searchableText, withoutRecall } from "../../../core/recall/searchable-text.js";
+import { recallRemover, searchableText } from "../../../core/recall/searchable-text.js";
 import { type Message, partsOf } from "../../../core/transcript/message.js";
 import type { Archive } from "../../archive/archive.js";
 import { CALL_LOOKBACK } from "../scan-text.js";
@@ -20,16 +20,14 @@ export async function readChunks(
   if (messages.length === 0) return [];
   const hasResults = messages.some((message) => partsOf(message, "result").length > 0);
   const earlier = await archive.messages(sessionId, first - (hasResults ? CALL_LOOKBACK : 1), first - 1);
-  const tools = new Map<string, string>();
+  const withoutRecall = recallRemover();
   // By id, so that a row that is missing moves no other.
   const chunks: Chunk[][] = Array.from({ length: (messages.at(-1)?.id ?? 0) - first + 1 }, () => []);
   let previous: Message | undefined;
   for (const message of [...earlier, ...messages]) {
-    for (const { id, name } of partsOf(message, "call")) tools.set(id, name);
-    if (message.id >= first) {
-      const text = searchableText(withoutRecall(message, (callId) => tools.get(callId)));
-      chunks[message.id - first] = chunksOf(text, promptOf(message, previous), most);
-    }
+    const original = withoutRecall(message);
+    if (message.id >= first)
+      chunks[message.id - first] = chunksOf(searchableText(original), promptOf(message, previous), most);
     previous = message;
   }
   return chunks;

@@ -1,13 +1,14 @@
 import { type BriefOptions, type Digest, digestOf, formatBrief, mergeDigests } from "../../../core/brief/index.js";
 import { leafRecords } from "../../../core/compaction/prompts.js";
 import type { Row } from "../../../core/ports/store.js";
-import { withoutRecall } from "../../../core/recall/searchable-text.js";
+import { recallRemover } from "../../../core/recall/searchable-text.js";
 import type { Zone } from "../../../core/recall/time/calendar.js";
 import { periodOf } from "../../../core/recall/time/parse-period.js";
 import { happenedIn, idsOf, type Stretch, stretchesOf } from "../../../core/recall/time/plan-rollups.js";
 import type { Header } from "../../../core/session/log.js";
+import { sumOf } from "../../../core/sum-of.js";
 import { canonicalJson, hashText } from "../../../core/transcript/fingerprint.js";
-import { type NumberedMessage, partsOf } from "../../../core/transcript/message.js";
+import type { NumberedMessage } from "../../../core/transcript/message.js";
 import { toRanges } from "../../../core/transcript/ranges.js";
 import type { SessionContext } from "../../engine/session-context.js";
 import { keepRollups, type Rollup, readRollup, rowOf } from "./rollup-rows.js";
@@ -71,7 +72,7 @@ export class SessionRollups {
   /** A part of a day, week or month must not take the place of the whole. */
   private keep(stretch: Stretch, rollup: Rollup): void {
     const whole = periodOf(stretch, this.zone);
-    const count = this.headers.reduce((sum, header) => sum + Number(happenedIn(header, whole)), 0);
+    const count = sumOf(this.headers, (header) => Number(happenedIn(header, whole)));
     if (count !== idsOf(stretch).length) return;
     const row = rowOf(stretch, rollup);
     const earlier = this.unsaved.findIndex(({ kind, id }) => kind === row.kind && id === row.id);
@@ -82,7 +83,7 @@ export class SessionRollups {
   private async record(stretch: Stretch, digest: Digest): Promise<string> {
     const { leafTokens } = this.context.runtime.settings.graph;
     const ids = idsOf(stretch);
-    const tokens = ids.reduce((sum, id) => sum + (this.headers[id - 1]?.tokens ?? 0), 0);
+    const tokens = sumOf(ids, (id) => this.headers[id - 1]?.tokens ?? 0);
     if (tokens > leafTokens) return formatBrief([digest], this.options);
     const messages: NumberedMessage[] = [];
     for await (const batch of this.batches(ids)) messages.push(...batch);
@@ -91,13 +92,10 @@ export class SessionRollups {
 
   /** Without what the recall tools brought back, which is of other days. */
   private async *batches(ids: readonly number[]): AsyncGenerator<NumberedMessage[]> {
-    const tools = new Map<string, string>();
+    const withoutRecall = recallRemover();
     for (let done = 0; done < ids.length; done += BATCH) {
       const messages = await this.context.archive.messagesById(this.sessionId, ids.slice(done, done + BATCH));
-      yield messages.map((message) => {
-        for (const { id, name } of partsOf(message, "call")) tools.set(id, name);
-        return { ...withoutRecall(message, (callId) => tools.get(callId)), id: message.id };
-      });
+      yield messages.map(withoutRecall);
     }
   }
 }

@@ -10,7 +10,7 @@ import { parseReference, showReference } from "../../../core/recall/reference.js
 import { searchableText } from "../../../core/recall/searchable-text.js";
 import { textOf } from "../../../core/transcript/message.js";
 
-const entryOf = (text, id = 1) => indexMessage({ id, role: "user", parts: [{ type: "text", text }] }, () => undefined);
+const entryOf = (text, id = 1) => indexMessage({ id, role: "user", parts: [{ type: "text", text }] });
 const awkward = fc.string({
   unit: fc.oneof(
     fc.constantFrom(...'aB1_-. \\"nu\n\ud800\u0301\u00adﷺ㈱ﾞ数😀𝐀', "a".repeat(63), "\\u00e9"),

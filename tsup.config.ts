@@ -22,7 +22,7 @@ const subpaths: Options = {
   // Frameworks are the user's own copies.
   external: ["#sql-js", "@modelcontextprotocol/sdk", "ai", "langchain", /^@langchain\//, /^@openai\/agents/],
   // These do not load in plain Node as both ESM and CommonJS, so they are bundled.
-  noExternal: [/^fp-ts/, /^io-ts/, /^@noble\/hashes/, "stemmer"],
+  noExternal: [/^fp-ts/, /^io-ts/, "stemmer"],
   esbuildPlugins: [licensesIn("dist")],
   plugins: [
     {

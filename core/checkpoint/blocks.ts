@@ -1,5 +1,3 @@
-import { sha256 } from "@noble/hashes/sha2.js";
-import { bytesToHex, utf8ToBytes } from "@noble/hashes/utils.js";
 import * as E from "fp-ts/Either";
 import * as O from "fp-ts/Option";
 import * as t from "io-ts";
@@ -7,6 +5,7 @@ import type { SessionKey } from "../ports/store.js";
 import { type Problem, problem } from "../problem.js";
 import { hashText } from "../transcript/fingerprint.js";
 import { parseJson } from "../transcript/json.js";
+import { utf8Length } from "./split-parts.js";
 
 // Manifests and heads are stored as JSON: add fields, never change their meaning.
 
@@ -41,8 +40,6 @@ export type Link = t.TypeOf<typeof link>;
 export type ManifestLink = t.TypeOf<typeof manifestLink>;
 export type Manifest = t.TypeOf<typeof manifest>;
 export type Head = t.TypeOf<typeof head>;
-
-export const sha256Of = (content: string): string => bytesToHex(sha256(utf8ToBytes(content)));
 
 export const heightAfter = (previous: readonly ManifestLink[]): number =>
   previous.reduce((most, { height }) => Math.max(most, height), 0) + 1;
@@ -92,7 +89,7 @@ export function nextManifest(
       parts: parts.slice(offset, offset + count),
       previous,
     } satisfies Manifest);
-    if (utf8ToBytes(content).length <= maxBytes) return E.right({ content, end: offset + count });
+    if (utf8Length(content) <= maxBytes) return E.right({ content, end: offset + count });
   }
   return E.left(problem("CHECKPOINT_FAILED", `no manifest fits the sink's limit of ${maxBytes} bytes`));
 }

@@ -1,3 +1,5 @@
+import { sumOf } from "../sum-of.js";
+
 export interface PartSize {
   readonly partChars: number;
   /** At least 4, the size of the largest character. */
@@ -26,3 +28,5 @@ export function splitParts(text: string, { partChars, maxBytes = Infinity }: Par
 }
 
 const utf8Size = (code: number): number => (code < 0x80 ? 1 : code < 0x800 ? 2 : code < 0x10000 ? 3 : 4);
+
+export const utf8Length = (text: string): number => sumOf([...text], (char) => utf8Size(char.codePointAt(0) ?? 0));

@@ -1,7 +1,8 @@
 import * as E from "fp-ts/Either";
 import { addTo } from "../add-to.js";
 import type { ChainProblem, Checkpoint } from "../ports/checkpoint.js";
-import { heightAfter, type Link, type Manifest, readManifest, sha256Of } from "./blocks.js";
+import { sha256Of } from "../transcript/fingerprint.js";
+import { heightAfter, type Link, type Manifest, readManifest } from "./blocks.js";
 import { readWording } from "./wording.js";
 
 /** A manifest that verified, with the content of each of its parts that did. */

@@ -17,8 +17,8 @@ export interface SessionInfo extends SessionKey {
 }
 
 /**
- * One stored value, unique by session, kind and id. Kinds are plain words. Bodies are well-formed JSON text, which
- * stores keep byte for byte and never look into. The engine's kinds are `log`, `message`, `summary` and `compaction`;
+ * One stored value, unique by session, kind and id. Kinds are plain words. Bodies are JSON as `JSON.stringify`
+ * writes it, which stores keep byte for byte and never look into. The engine's kinds are `log`, `message`, `summary` and `compaction`;
  * features add their own.
  */
 export interface Row {

@@ -9,11 +9,11 @@ import {
   nextManifest,
   partTitle,
   readHead,
-  sha256Of,
 } from "../../core/checkpoint/blocks.js";
 import { latestOf, MOST_NAMED, type Progress, unwritten } from "../../core/checkpoint/progress.js";
 import { splitParts } from "../../core/checkpoint/split-parts.js";
 import { wordingOf } from "../../core/checkpoint/wording.js";
+import { sha256Of } from "../../core/transcript/fingerprint.js";
 import { type Ranges, toIds } from "../../core/transcript/ranges.js";
 import type { Archive } from "../archive/archive.js";
 import type { Chain } from "./chain.js";

@@ -47,7 +47,7 @@ export class FilePersistence implements Persistence {
     try {
       await writeDurably(draft, bytes);
       this.lock.assertHeld();
-      if (this.end.offset > 0) await this.writeLine(markOf(digest));
+      if (this.end.offset > 0) await this.writeLine([markOf(digest)]);
       else await this.removeJournal();
       await rename(draft, snapshot);
     } catch (error) {
@@ -89,10 +89,10 @@ export class FilePersistence implements Persistence {
     await this.removeJournal();
     this.journal = this.openJournal();
     await syncEntry(this.files.journal);
-    await this.writeLine(markOf(this.digest));
+    await this.writeLine([markOf(this.digest)]);
   }
 
-  private async writeLine(record: string): Promise<void> {
+  private async writeLine(record: readonly string[]): Promise<void> {
     const { bytes, end } = encodeLine(this.end, record);
     this.journal ??= this.openJournal();
     try {

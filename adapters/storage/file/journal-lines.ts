@@ -1,4 +1,5 @@
 import { createHash } from "node:crypto";
+import { sumOf } from "../../../core/sum-of.js";
 
 /**
  * A journal is lines of `<checksum> <record>`. Each checksum covers the one before it too, so a line that is missing,
@@ -26,9 +27,11 @@ const newline = 0x0a;
 const checksumOf = (previous: string, record: Uint8Array): string =>
   createHash("sha256").update(previous).update(record).digest("hex").slice(0, checksumChars);
 
-export function encodeLine(at: JournalPosition, record: string): { bytes: Buffer; end: JournalPosition } {
-  const bytes = Buffer.allocUnsafe(prefixBytes + Buffer.byteLength(record) + 1);
-  bytes.write(record, prefixBytes);
+/** The line for a record that is given in pieces. */
+export function encodeLine(at: JournalPosition, record: readonly string[]): { bytes: Buffer; end: JournalPosition } {
+  const bytes = Buffer.allocUnsafe(prefixBytes + sumOf(record, (piece) => Buffer.byteLength(piece)) + 1);
+  let offset = prefixBytes;
+  for (const piece of record) offset += bytes.write(piece, offset);
   const checksum = checksumOf(at.checksum, bytes.subarray(prefixBytes, -1));
   bytes.write(`${checksum} `);
   bytes[bytes.length - 1] = newline;

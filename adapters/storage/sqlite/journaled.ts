@@ -27,6 +27,8 @@ export interface Saved {
 
 /** A snapshot is due when the journal outgrows both this and the last one, so each write pays a constant share. */
 const smallestJournal = 4_000_000;
+/** More than the database usually grows by. */
+const growthPerJournalByte = 2;
 
 /** A connection that journals each change, then applies it. It takes over the driver and the persistence. */
 export async function connectJournaled(name: string, saved: Saved, persistence: Persistence): Promise<Connection> {
@@ -122,21 +124,22 @@ export class Journaled {
   /** The journal has everything, so a snapshot that finds no room can wait. */
   private async trySnapshot(): Promise<void> {
     try {
-      await this.snapshot();
+      const image = await this.snapshot();
+      this.driver.reserve(image, image.length + growthPerJournalByte * this.snapshotAt);
     } catch {
       this.snapshotAt = this.journalBytes + Math.max(smallestJournal, this.journalBytes / 4);
     }
   }
 
-  private async snapshot(): Promise<void> {
+  private async snapshot(): Promise<Uint8Array> {
     if (this.mustErase) this.driver.scrub();
     const image = this.driver.image();
-    const bytes = image.length;
     await this.persistence.snapshot(image);
     this.journalBytes = 0;
-    this.snapshotAt = Math.max(smallestJournal, bytes);
+    this.snapshotAt = Math.max(smallestJournal, image.length);
     this.mustErase = false;
     this.hasUnapplied = false;
+    return image;
   }
 
   private failure(cause: unknown, what: string): TidemarkError {

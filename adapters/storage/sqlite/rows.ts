@@ -9,6 +9,8 @@ const continued = "+";
 // sql.js would encode the text itself, several times as slowly.
 const insert = "INSERT INTO tidemark_rows VALUES (?, ?, ?, ?, CAST(? AS TEXT))";
 const utf8 = new TextEncoder();
+/** Drivers copy what they are given, so one buffer serves every part. */
+const scratch = new Uint8Array(3 * partChars + 8);
 
 /** Writes rows in place of any with the same kind and id. */
 export function writeRows(driver: Driver, session: number, rows: readonly Row[]): void {
@@ -17,7 +19,14 @@ export function writeRows(driver: Driver, session: number, rows: readonly Row[])
     driver.query(clear, session, kind, first, first + bodies.length - 1);
     for (const [at, body] of bodies.entries()) {
       for (const [part, text] of split(body).entries()) {
-        driver.query(insert, session, kind, first + at, part, utf8.encode(text));
+        driver.query(
+          insert,
+          session,
+          kind,
+          first + at,
+          part,
+          scratch.subarray(0, utf8.encodeInto(text, scratch).written),
+        );
       }
     }
   }

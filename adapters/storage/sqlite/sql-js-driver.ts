@@ -8,15 +8,25 @@ const pragmas = `
   PRAGMA page_size = 16384; PRAGMA locking_mode = EXCLUSIVE; PRAGMA journal_mode = MEMORY;
   PRAGMA synchronous = OFF; PRAGMA secure_delete = ON; PRAGMA temp_store = FILE`;
 
+/** Bytes that sql.js takes over: it slices what it is given. */
+class Uncopied extends Uint8Array {
+  override slice(start?: number, end?: number) {
+    return this.subarray(start, end);
+  }
+}
+
 /** A database in memory, which can be saved only as a whole image. */
 export class SqlJsDriver implements Driver {
   private readonly statements = new Map<string, Statement>();
 
-  private constructor(private readonly database: Database) {}
+  private constructor(
+    private readonly sqlJs: SqlJsStatic,
+    private database: Database,
+  ) {}
 
   /** Opens a new store, or a saved image. A Node Buffer is taken over, and a plain Uint8Array is copied. */
   static open(sqlJs: SqlJsStatic, name: string, image?: Uint8Array): SqlJsDriver {
-    const driver = new SqlJsDriver(new sqlJs.Database(image));
+    const driver = new SqlJsDriver(sqlJs, new sqlJs.Database(image));
     try {
       driver.database.exec(pragmas);
       if (image && !hasSchema(driver)) throw new Error("it has none of tidemark's tables");
@@ -74,6 +84,20 @@ export class SqlJsDriver implements Driver {
 
   image(): Uint8Array {
     return this.database.export();
+  }
+
+  /**
+   * Moves the database, whose current `image` this is, into a file with room for `bytes`. sql.js would copy its whole
+   * file each time that grows by an eighth. SQLite ignores the unused end, and it takes no memory until it is written.
+   */
+  reserve(image: Uint8Array, bytes: number): void {
+    const file = new Uncopied(bytes);
+    file.set(image);
+    const database = new this.sqlJs.Database(file);
+    database.exec(pragmas);
+    this.database.close();
+    this.statements.clear();
+    this.database = database;
   }
 
   close(): void {

@@ -84,6 +84,17 @@ describe("the files", () => {
     await store.close();
   });
 
+  test("hold no unused room, though the database in memory keeps some between snapshots", async () => {
+    const path = await closed();
+    const store = await open(path);
+    const large = "x".repeat(1_500_000);
+    for (let revision = 1; revision <= 4; revision++) await store.append({ ...turn(key, revision, large), index: [] });
+    expect(await store.check()).toEqual([]);
+    await store.close();
+    expect(fs.statSync(path).size).toBeLessThan(6_500_000);
+    expect(await contents(path)).toEqual([large, large, large, large]);
+  });
+
   test("hold nothing of a removed session, not even its terms' hashes", async () => {
     const path = newPath();
     const store = await open(path);

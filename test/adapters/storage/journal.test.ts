@@ -8,7 +8,7 @@ const runs = { numRuns: 500 };
 function linesOf(texts) {
   let at = journalStart;
   return texts.map((text) => {
-    const { bytes, end } = encodeLine(at, text);
+    const { bytes, end } = encodeLine(at, [text]);
     at = end;
     return bytes;
   });

@@ -58,7 +58,7 @@ test("messages and tools keep the types of the openai client", () => {
 });
 
 test.each([
-  ["dist", ["fp-ts", "io-ts", "@noble/hashes", "stemmer"]],
+  ["dist", ["fp-ts", "io-ts", "stemmer"]],
   ["dist/sql-js/embedded", ["sql.js"]],
   ["dist/sql-js/workerd", ["sql.js"]],
   ["dist/standalone", ["sql.js", "fp-ts", "lru-cache", "luxon", "re2js"]],

@@ -8,17 +8,19 @@ export type SecretKind = (typeof SECRET_KINDS)[number];
 // fixed word, and each open-ended run either ends the match or is bounded. Quotes may be escaped, as in JSON arguments.
 // A run is spelt x{8}x*, because x{8,} keeps a place on the engine's stack for each character, and overflows it.
 
-const ASSIGN = String.raw`\\{0,3}["']?[ \t]{0,4}(?::=|=>|[:=])[ \t]{0,4}`;
+/** Between a name and its value: `=`, `:` and the like, in code, prose and Markdown. */
+const OPERATOR = String.raw`[\]*]{0,2}[ \t]{0,4}(?::=|=>|: ?\w{1,20} =|[:=：]\*{0,2})[ \t]{0,4}`;
+const ASSIGN = String.raw`\\{0,3}["']?${OPERATOR}`;
 const NOT_A_SECRET = String.raw`(?!\[REDACTED|\$[{(]|\$[A-Z_]+\b(?![^\s"'\\])|<\w+>|process\.env|os\.environ|(?:string|str|null|none|true|false|undefined)\b(?![^\s,;)\]}|]))`;
 const KEY = String.raw`(?=[\w+/=.-]{0,40}\d|[\w+/=-]{24})[\w+/=.-]{8}[\w+/=.-]*`;
-const PASSWORD_NAME = "(?:password|passwd|passphrase|passwort|[_-]pwd|_pass)";
+const PASSWORD_NAME = "(?:password|passwd|passphrase|passwort|[_-]pwd|_pass|密[码碼]|パスワード)";
 const KEY_NAME =
-  "(?:api[_-]?key|access[_-]?key|secret[_-]?key|[_-]secret|\\bsecret|(?:access|auth|api|refresh|bot|session)[_-]?token|_token)";
+  "(?:(?:api|access|secret)[_ -]?key|[_-]secret|\\bsecret|(?:access|auth|api|refresh|bot|session)[_-]?token|_token)";
 
-/** The value of a command's flag: `--name value`, also with a prefix, as in `--db-password`. */
+/** The value of a command's flag: `--name value`, also as `--db-name` and in a list of arguments. */
 const flagged = (name: string, value: string): RegExp =>
   new RegExp(
-    String.raw`((?<![\w-])--(?:[a-z]{1,20}-){0,3}(?:${name})(?:=|[ \t]{1,4})\\{0,3}["']?)${NOT_A_SECRET}${value}`,
+    String.raw`((?<![\w-])--(?:[a-z]{1,20}-){0,3}(?:${name})(?:=|[ \t]{1,4}|\\{0,3}["'], ?(?=\\{0,3}["']))\\{0,3}["']?)${NOT_A_SECRET}${value}`,
     "gi",
   );
 
@@ -28,31 +30,32 @@ const PATTERNS: Readonly<Record<SecretKind, readonly RegExp[]>> = {
     /()-----BEGIN [A-Z ]{0,24}PRIVATE KEY[A-Z ]{0,8}-----(?:[\w+/=\s:,]|\\{1,3}[nr/]|-(?!-)){0,20000}(?:-----END [A-Z ]{0,40}-----)?/g,
   ],
   api_key: [
-    /(^|[^\w-]|\\n)(?:sk-(?=[\w-]{0,80}[\dA-Z])[\w-]{16}[\w-]*|[sr]k_(?:live|test)_\w{12}\w*|gh[pousr]_\w{20}\w*|github_pat_\w{20}\w*|glpat-[\w-]{16}[\w-]*|xox[abeprs]-[\w-]{10}[\w-]*|(?:AKIA|ASIA)[A-Z\d]{16}\b|AIza[\w-]{30}[\w-]*|(?:hf|npm|gsk)_[A-Za-z\d]{30}[A-Za-z\d]*)/g,
+    /(^|[^\w-]|\\n|[\d[]m)(?:sk-(?=[\w-]{0,80}[\dA-Z])[\w-]{16}[\w-]*|[sr]k_(?:live|test)_\w{12}\w*|gh[pousr]_\w{20}\w*|github_pat_\w{20}\w*|glpat-[\w-]{16}[\w-]*|xox[abeprs]-[\w-]{10}[\w-]*|(?:AKIA|ASIA)[A-Z\d]{16}\b|AIza[\w-]{30}[\w-]*|(?:hf|npm|gsk)_[A-Za-z\d]{30}[A-Za-z\d]*)/g,
     new RegExp(String.raw`(${KEY_NAME}${ASSIGN}\\{0,3}["']?)${NOT_A_SECRET}${KEY}`, "gi"),
     flagged("api-?key|access-key|secret-key|secret|token", `(?!-)${KEY}`),
   ],
   bearer_token: [
     /(\bBearer[ \t]{1,4}|\bAuthorization\\?["']?:[ \t]?\\?["']?(?:Basic|Token)[ \t]{1,4})(?=[\w.~+/-]{0,40}\d|[\w.~+/-]{20})[\w.~+/=-]{8}[\w.~+/=-]*/gi,
-    /(^|[^\w-]|\\n)eyJ[\w-]{8,4000}\.eyJ[\w-]{8,8000}\.[\w-]*/g,
+    /(^|[^\w-]|\\n|[\d[]m)eyJ[\w-]{8,4000}\.eyJ[\w-]{8,8000}\.[\w-]*/g,
   ],
   password_assignment: [
     new RegExp(String.raw`(${PASSWORD_NAME}${ASSIGN}\\{0,3}")${NOT_A_SECRET}[^"\\\n]+`, "gi"),
     new RegExp(String.raw`(${PASSWORD_NAME}${ASSIGN}')${NOT_A_SECRET}[^'"\\\n]+`, "gi"),
     // Unquoted, and not right after a quoted name: there it would be a JSON number or structure.
-    new RegExp(String.raw`(${PASSWORD_NAME}[ \t]{0,4}[:=][ \t]{0,4})${NOT_A_SECRET}[^\s"'\\=>[{][^\s"'\\]{2,}`, "gi"),
+    new RegExp(String.raw`(${PASSWORD_NAME}${OPERATOR})${NOT_A_SECRET}(?!\w{1,20} =)[^\s"'\\=>[{*][^\s"'\\]{2,}`, "gi"),
     flagged(
       "password|passwd|passphrase|pass",
       String.raw`(?:(?<=["'])[^\s"'\\[][^"'\\\n]{0,200}(?=\\{0,3}["'])|[^\s"'\\<>|&;[-][^\s"'\\]{2,})`,
     ),
-    /(\b(?:password is|passwort (?:ist|lautet)) )(?=[^\s"'\\]{0,40}\d)[^\s"'\\[][^\s"'\\]{3,}/gi,
-    /(:\/\/[^\s:/@"'\\]{0,100}:)[^\s/@"'\\[][^\s/@"'\\]{0,200}(?=@)/g,
+    /(\b(?:password is|passwort (?:ist|lautet)):? )(?=[^\s"'\\]{0,40}\d)[^\s"'\\[][^\s"'\\]{3,}/gi,
+    /(:\/\/[^\s:/@"'\\]{0,100}:)[^\s/@"'\\[][^\s/"'\\]{0,200}(?=@)/g,
+    /(<password>)[^<"\\[]{1,200}(?=<)/gi,
   ],
 };
 
 /** Every pattern above needs one of these, so most texts are cleared in a single pass. */
 const CUES =
-  /key|secret|token|pass|pwd|bearer|authorization|eyJ|:\/\/|sk-|[sr]k_|gh[pousr]_|github_pat|glpat|xox|AKIA|ASIA|AIza|hf_|npm_/i;
+  /key|secret|token|pass|pwd|bearer|authorization|eyJ|:\/\/|sk-|[sr]k_|gh[pousr]_|github_pat|glpat|xox|AKIA|ASIA|AIza|hf_|npm_|密[码碼]|パスワード/i;
 
 const NAMES: Partial<Record<SecretKind, RegExp>> = {
   api_key: new RegExp(`${KEY_NAME}$`, "i"),

@@ -25,10 +25,16 @@ const isWithin = (value: unknown, depth: number): boolean =>
   value === null ||
   (depth > 0 && Object.values(value).every((item) => isWithin(item, depth - 1)));
 
+/** What an item of a list is the value of: the flag before it, as among a command's arguments, or else the list's key. */
+export function keyOfItem(items: readonly unknown[], index: number, key: string): string {
+  const before = items[index - 1];
+  return typeof before === "string" && /^--[\w-]{1,60}$/.test(before) ? before : key;
+}
+
 /** A copy with `change` applied to every string value. Keys are left alone. */
 export function mapStrings(value: Json, change: (text: string, key: string) => string, key = ""): Json {
   if (typeof value === "string") return change(value, key);
   if (typeof value !== "object" || value === null) return value;
-  if (Array.isArray(value)) return value.map((item) => mapStrings(item, change, key));
+  if (Array.isArray(value)) return value.map((item, index) => mapStrings(item, change, keyOfItem(value, index, key)));
   return Object.fromEntries(Object.entries(value).map(([name, item]) => [name, mapStrings(item, change, name)]));
 }

@@ -3,7 +3,7 @@ import { messageOf, TidemarkError } from "../../adapters/tidemark-error.js";
 import type { Edit, Format } from "../../core/ports/format.js";
 import { showValue } from "../../core/problem.js";
 import { maskField, maskSecrets, type SecretKind } from "../../core/secrets.js";
-import { isFields } from "../../core/transcript/json.js";
+import { isFields, keyOfItem } from "../../core/transcript/json.js";
 import { textOf } from "../../core/transcript/message.js";
 
 /** What the user's settings keep out of the archive. */
@@ -57,7 +57,8 @@ const isEncoded = (text: string): boolean =>
 function withoutSecrets(value: unknown, kinds: readonly SecretKind[], name = ""): unknown {
   if (typeof value === "string")
     return isEncoded(value) && !/secret|key/i.test(name) ? value : maskField(name, value, kinds);
-  if (Array.isArray(value)) return value.map((item) => withoutSecrets(item, kinds));
+  if (Array.isArray(value))
+    return value.map((item, index) => withoutSecrets(item, kinds, keyOfItem(value, index, name)));
   if (value instanceof URL) return new URL(maskSecrets(value.href, kinds));
   if (!isFields(value) || Object.prototype.toString.call(value) !== "[object Object]") return value;
   return Object.fromEntries(Object.entries(value).map(([key, field]) => [key, withoutSecrets(field, kinds, key)]));

@@ -18,6 +18,18 @@ const SECRETS = [
   ["quay --token=k9f8e7d6c5b4", "quay --token=[REDACTED:api_key]"],
   ["Das Passwort lautet anker2024", "Das Passwort lautet [REDACTED:password_assignment]"],
   ["postgres://ann:tiller77@db/quay", "postgres://ann:[REDACTED:password_assignment]@db/quay"],
+  [`\x1b[1;32m${key}\x1b[0m`, "\x1b[1;32m[REDACTED:api_key]\x1b[0m"],
+  ['env["QUAY_API_KEY"] = "k9f8e7d6c5b4"', 'env["QUAY_API_KEY"] = "[REDACTED:api_key]"'],
+  ["API key: k9f8e7d6c5b4", "API key: [REDACTED:api_key]"],
+  ["config['password'] = 'tiller'", "config['password'] = '[REDACTED:password_assignment]'"],
+  ['password: str = "tiller"', 'password: str = "[REDACTED:password_assignment]"'],
+  ["**Password:** tiller", "**Password:** [REDACTED:password_assignment]"],
+  ["**Password**: tiller", "**Password**: [REDACTED:password_assignment]"],
+  ["The password is: tiller77", "The password is: [REDACTED:password_assignment]"],
+  ["<password>tiller</password>", "<password>[REDACTED:password_assignment]</password>"],
+  ["密码：tiller77", "密码：[REDACTED:password_assignment]"],
+  ["run(['--password', 'tiller'])", "run(['--password', '[REDACTED:password_assignment]'])"],
+  ["postgres://ann:til@ler77@db/quay", "postgres://ann:[REDACTED:password_assignment]@db/quay"],
   [`before\n${pem}\nafter`, "before\n[REDACTED:private_key]\nafter"],
 ];
 
@@ -30,6 +42,7 @@ test.each([
   "the task-manager-for-harbour-cranes package",
   "max_token: 4096",
   "password: string;",
+  "password: str = None",
   "api_key = process.env.QUAY_KEY_2",
   "PASSWORD=$QUAY_PASSWORD",
   "docker login --password-stdin registry",
@@ -60,6 +73,11 @@ test("masks only the kinds asked for, and whole fields by their name", () => {
   expect(maskSecrets(`${key} password=tiller77`, ["api_key"])).toBe("[REDACTED:api_key] password=tiller77");
   expect(maskField("db_password", "anything at all", ["password_assignment"])).toBe("[REDACTED:password_assignment]");
   expect(maskField("db_password", "anything at all", ["api_key"])).toBe("anything at all");
+});
+
+test("masks the value after a flag in a list of arguments", () => {
+  const masked = maskField("arguments", '{"argv":["login","--password","tiller","--user","ann"]}', SECRET_KINDS);
+  expect(JSON.parse(masked).argv).toEqual(["login", "--password", "[REDACTED:password_assignment]", "--user", "ann"]);
 });
 
 test("masking is idempotent, and JSON stays JSON", () => {

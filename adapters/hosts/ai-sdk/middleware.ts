@@ -7,6 +7,7 @@ import { letGo, peek } from "../shared/peek.js";
 import { sendFitted } from "../shared/prepare-and-send.js";
 import { keepReply, type Reply, resendWith } from "../shared/reply.js";
 import { refuseServerHistory } from "../shared/server-history.js";
+import { withOutput } from "../shared/with-output.js";
 import { askStreamed, askWhole, type Model, type Params, replyOf, watchReply } from "./reply.js";
 
 const OPENING = new Set(["stream-start", "response-metadata", "raw"]);
@@ -47,7 +48,7 @@ function optionsFor(model: Model, params: Params, ask: typeof askWhole): Prepare
   }
   return {
     format: aiSdk,
-    tools: params.tools,
+    tools: withOutput(params.tools, params.responseFormat),
     model: model.modelId || undefined,
     maxOutputTokens: params.maxOutputTokens,
     signal: params.abortSignal,

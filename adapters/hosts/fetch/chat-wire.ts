@@ -11,9 +11,9 @@ export const chatWire: Wire = {
   format: openAiChat,
   field: "messages",
 
-  read: ({ messages, tools, functions, max_completion_tokens, max_tokens }) =>
+  read: ({ messages, tools, functions, response_format: output, max_completion_tokens, max_tokens }) =>
     Array.isArray(messages)
-      ? { messages, tools: tools ?? functions, maxOutputTokens: max_completion_tokens ?? max_tokens }
+      ? { messages, tools: tools ?? functions, output, maxOutputTokens: max_completion_tokens ?? max_tokens }
       : undefined,
 
   reply({ choices, usage }) {

@@ -4,6 +4,7 @@ import { TidemarkError } from "../../tidemark-error.js";
 import { letGo } from "../shared/peek.js";
 import { sendFitted } from "../shared/prepare-and-send.js";
 import { keepReply, resendWith } from "../shared/reply.js";
+import { withOutput } from "../shared/with-output.js";
 import { chatWire } from "./chat-wire.js";
 import { messagesWire } from "./messages-wire.js";
 import { errorIn, replyOf, withReply } from "./read-response.js";
@@ -70,7 +71,7 @@ async function converse(session: Session, { wire, body, signal, post }: Call): P
   const conversation = wire.read(body);
   if (!conversation) return undefined;
   const { format } = wire;
-  const { messages, system, tools, maxOutputTokens } = conversation;
+  const { messages, system, tools, output, maxOutputTokens } = conversation;
   const ask = (view: unknown[], signal: AbortSignal | undefined) => post({ ...body, [wire.field]: view }, signal);
 
   const response = await sendFitted(
@@ -80,7 +81,7 @@ async function converse(session: Session, { wire, body, signal, post }: Call): P
     {
       format,
       system,
-      tools,
+      tools: withOutput(tools, output),
       signal,
       model: typeof body.model === "string" ? body.model || undefined : undefined,
       // Local servers take -1 for "no limit".

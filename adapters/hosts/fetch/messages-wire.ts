@@ -10,10 +10,11 @@ export const messagesWire: Wire = {
   format: anthropic,
   field: "messages",
 
-  read({ messages, system, tools, max_tokens, thread }) {
+  read({ messages, system, tools, output_config: config, output_format, max_tokens, thread }) {
     if (!Array.isArray(messages)) return undefined;
     refuseServerHistory({ thread });
-    return { messages, system, tools, maxOutputTokens: max_tokens };
+    const output = isFields(config) ? config.format : output_format;
+    return { messages, system, tools, output, maxOutputTokens: max_tokens };
   },
 
   reply,

@@ -12,11 +12,17 @@ export const responsesWire: Wire = {
   format: openAiResponses,
   field: "input",
 
-  read({ input, instructions, tools, max_output_tokens, previous_response_id, conversation }) {
+  read({ input, instructions, tools, text, max_output_tokens, previous_response_id, conversation }) {
     refuseServerHistory({ previous_response_id, conversation });
     const messages = typeof input === "string" ? [{ role: "user", content: input }] : input;
     return Array.isArray(messages)
-      ? { messages, system: instructions, tools, maxOutputTokens: max_output_tokens }
+      ? {
+          messages,
+          system: instructions,
+          tools,
+          output: isFields(text) ? text.format : undefined,
+          maxOutputTokens: max_output_tokens,
+        }
       : undefined;
   },
 

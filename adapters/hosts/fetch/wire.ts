@@ -22,6 +22,8 @@ export interface Conversation {
   readonly messages: readonly unknown[];
   readonly system?: unknown;
   readonly tools: unknown;
+  /** What the reply must look like. Providers count its schema as input. */
+  readonly output: unknown;
   readonly maxOutputTokens: unknown;
 }
 

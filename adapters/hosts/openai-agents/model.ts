@@ -6,6 +6,7 @@ import { TidemarkError } from "../../tidemark-error.js";
 import { sendFitted } from "../shared/prepare-and-send.js";
 import { keepReply, resendWith } from "../shared/reply.js";
 import { refuseServerHistory } from "../shared/server-history.js";
+import { withOutput } from "../shared/with-output.js";
 import { askStreamed, askWhole, opened, replyOf } from "./reply.js";
 
 export interface ModelOptions {
@@ -29,7 +30,7 @@ export function tidemarkModel(model: Model, session: Session, { name }: ModelOpt
       format: openAiAgents,
       model: name,
       system: request.systemInstructions,
-      tools: [...request.tools, ...request.handoffs],
+      tools: withOutput([...request.tools, ...request.handoffs], request.outputType),
       maxOutputTokens: request.modelSettings.maxTokens,
       signal: request.signal,
       resend: resendWith(openAiAgents, (input, signal) => ask(model, { ...request, input, signal })),

@@ -57,6 +57,18 @@ test.each([
   expect((await session.prepare(messages)).fill).toMatchObject({ tokens: 900, measured: true });
 });
 
+const format = { type: "json_schema", schema: { description: "The berth and its tide. ".repeat(2_000) } };
+
+test.each([
+  ["chat/completions", { messages, response_format: format }],
+  ["responses", { input: messages, text: { format } }],
+  ["messages", { messages, output_config: { format } }],
+])("counts the schema for the reply in %s", async (path, body) => {
+  const { fetch } = await open();
+  const response = await fetch(`${BASE}/${path}`, post(body));
+  expect(await response.json()).toMatchObject({ error: { code: "PROMPT_TOO_LARGE" } });
+});
+
 test("counts the system prompt and tools, and says so in a response that clients show", async () => {
   const words = "Always answer with care. ".repeat(3000);
   for (const beside of [{ system: words }, { tools: [{ name: "t", description: words }] }]) {

@@ -1,4 +1,5 @@
 import { existsSync } from "node:fs";
+import { resolve } from "node:path";
 import { findSources } from "../../../adapters/backfill/find-sources.js";
 import { fileStore } from "../../../adapters/storage/file-store.js";
 import { sumOf } from "../../../core/sum-of.js";
@@ -27,7 +28,7 @@ export const importCommand = command({
     const db = databasePath(values, terminal);
     const settings = settingsFrom(values, terminal);
     const found = await Promise.all(paths.map((path) => (path === "-" ? standardInput(terminal) : findSources(path))));
-    const sources = [...new Map(found.flat().map((source) => [source.name, source])).values()];
+    const sources = [...new Map(found.flat().map((source) => [resolve(source.name), source])).values()];
     const plan = await planImport(sources, session, (done) =>
       terminal.progress(`Reading: ${figure(done)} of ${count(sources.length, "file")}`),
     );

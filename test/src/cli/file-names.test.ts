@@ -1,5 +1,5 @@
 import { mkdirSync, writeFileSync } from "node:fs";
-import { dirname } from "node:path";
+import { dirname, relative } from "node:path";
 import { describe, expect, it } from "vitest";
 import { run, workspace } from "./run.js";
 
@@ -31,6 +31,19 @@ describe("a conversation with no id", () => {
     expect(await imported(a)).toEqual(["chat: 5"]);
     expect(await imported(b)).toEqual([`${b}: 5`]);
     expect(await imported(b, a)).toEqual([`${b}: 0`, "chat: 0"]);
+  });
+
+  it("goes back to the session that is most like it", async () => {
+    const { save, imported } = files();
+    const [a, b] = [save("a/chat.json", ferry.slice(0, 4)), save("b/chat.json", tides.slice(0, 4))];
+    await imported(a, b);
+    expect(await imported(b)).toEqual([`${b}: 0`]);
+  });
+
+  it("is imported once if its file is named in two ways", async () => {
+    const { save, imported } = files();
+    const path = save("chat.json", ferry);
+    expect(await imported(path, relative(".", path))).toEqual(["chat: 5"]);
   });
 
   it("stays apart from those that its file held before", async () => {

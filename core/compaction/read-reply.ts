@@ -11,7 +11,7 @@ export interface Reply {
 
 const CUT_OFF = problem("CUT_OFF", "the reply was cut off");
 const TOOL_CALL = problem("TOOL_CALL", "the model called a tool");
-const REFUSED = problem("REFUSED", "the provider withheld the reply");
+const REFUSED = problem("REFUSED", "the reply was refused or withheld");
 const ERROR_REPLY = problem("ERROR_REPLY", "the reply reports an error");
 
 /** Providers' finish reasons, in lower case and without separators. Any other counts as a normal end. */
@@ -28,6 +28,13 @@ const CALL_AS_TEXT = /^(?:<tool_call>|<function[_=]|<\|(?:python_tag|tool_call)|
 const ERROR_AS_TEXT =
   /^(?:[^\w#*-]{0,3}(?:[\w.]{1,40} ?)?(?:error|exception)(?: code| \d{3}| \w+ing [\w ]{1,30})?[:\]]|\{\s*"(?:type":\s*")?error"|<!doctype html|<html|(?:HTTP\S{0,4} )?[45]\d\d (?:status|bad|too many|internal|service|gateway|unauthorized|forbidden|not found)|Traceback \()/i;
 
+/** Error messages and refusals that are plain sentences. A summary may speak of such things, but not in one short line. */
+const SHORT_LINE = /^.{0,240}$/;
+const PLAIN_ERROR =
+  /^(?:internal server error|bad (?:gateway|request)|service (?:temporarily )?unavailable|gateway time-?out|too many requests|(?:the )?(?:request|connection|operation) (?:has |was )?(?:timed out|failed|refused|reset|aborted)|fetch failed|(?:invalid|incorrect|missing) api key|unauthorized|forbidden|(?:the )?(?:model|server) (?:is )?(?:currently )?overloaded|overloaded|(?:rate limit|quota) (?:exceeded|reached)|you (?:have )?exceeded your|an? (?:\w+ )?error (?:has )?occurred|something went wrong)\b/i;
+const PLAIN_REFUSAL =
+  /^(?:(?:i['’]m |i am )?sorry|i apologi[sz]e|i (?:can['’]t|cannot|won['’]t)|i(?: a|['’])m unable)\b/i;
+
 /** Checks whatever a model function resolved to. A summary must be smaller than `sourceTokens`. */
 export function readReply(reply: unknown, sourceTokens: number, count: CountTokens): E.Either<Problem, Reply> {
   const fields = typeof reply === "string" ? { text: reply } : isFields(reply) ? reply : {};
@@ -40,6 +47,9 @@ export function readReply(reply: unknown, sourceTokens: number, count: CountToke
   if (text === "") return E.left(problem("EMPTY", "the reply was empty"));
   if (CALL_AS_TEXT.test(text)) return E.left(TOOL_CALL);
   if (ERROR_AS_TEXT.test(text)) return E.left(ERROR_REPLY);
+  const isPlain = SHORT_LINE.test(text) && !text.includes("(#");
+  if (isPlain && PLAIN_ERROR.test(text)) return E.left(ERROR_REPLY);
+  if (isPlain && PLAIN_REFUSAL.test(text)) return E.left(REFUSED);
   const tokens = count(text);
   return tokens < sourceTokens
     ? E.right({ text: text.replace(/\r\n?/g, "\n"), usage: fields.usage })

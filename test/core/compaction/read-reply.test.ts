@@ -29,14 +29,25 @@ describe("readReply", () => {
     '{"error":{"message":"no"}}',
     "<!DOCTYPE html><title>Oops</title>",
     "502 Bad Gateway",
+    "Internal Server Error",
+    "Rate limit exceeded. Try again in 20 s.",
+    "Request timed out.",
+    "An unexpected error occurred.",
   ])("takes %j for an error", (text) => expect(read(text)).toBe("ERROR_REPLY"));
 
   it.each([
     "Error handling was added to the parser.",
     "The build failed with Error: ENOENT.",
     "500 rows were moved.",
+    "Rate limit exceeded on the first upload, so it was sent in halves (#7).",
+    "Request timed out at first.\nThe second one went through.",
     "- TypeError: x is undefined, fixed in a.ts (#4)",
   ])("takes %j for a summary", (text) => expect(read(text)).toBe(text));
+
+  it.each(["I'm sorry, I can't help with that.", "I cannot summarise this.", "I’m unable to do so."])(
+    "takes %j for a refusal",
+    (text) => expect(read(text)).toBe("REFUSED"),
+  );
 
   it("drops thoughts, and refuses a reply that is only thoughts or a call", () => {
     expect(read("<think>hm</think>\r\nOne.\r\nTwo.")).toBe("One.\nTwo.");

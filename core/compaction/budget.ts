@@ -25,6 +25,9 @@ export function budgetFor({ room, point, fixed }: Window, calibration: Calibrati
   const whole = room / safeScale(calibration) - fixed;
   // The margin for estimation error gives way before the conversation is refused.
   const visible = Math.max(whole, (room - fixed * scaleOf(calibration)) / 2);
+  if (room / safeScale(calibration) < LEAST_SPACE && fixed < room / 2) {
+    return E.left(problem("CONTEXT_OVERFLOW", `${room} tokens are too few for any summary. Use a larger window.`));
+  }
   if (visible < LEAST_SPACE) {
     return E.left(
       problem(

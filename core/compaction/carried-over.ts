@@ -1,7 +1,7 @@
 import type { Carried } from "../session/log.js";
 import { headerOf, type SessionState } from "../session/state.js";
 import { hasId, type Ranges } from "../transcript/ranges.js";
-import { currentRequest, type View } from "./view.js";
+import { currentRequest, lastOnBranch, type View } from "./view.js";
 
 /** Larger texts that a harness adds are left to the summary. */
 const MOST_NOTE_TOKENS = 300;
@@ -20,12 +20,16 @@ export function carriedOver(state: SessionState, view: View, covers: Ranges, spa
   return [...as("system", notes), ...as("pinned", pins), ...as("request", requests)];
 }
 
-/** The current request, and what a harness said in the user's name after it, such as a skill's instructions. */
+/**
+ * The current request, and what a harness said in the user's name after it, such as a skill's instructions. Text beside
+ * tool results may be a harness's too, so the request before it stays.
+ */
 function requestIds(state: SessionState, { tail }: View): number[] {
   const request = currentRequest(state);
+  const standalone = lastOnBranch(state, (header) => header.request === true && !header.answers);
   const last = tail.findLast((id) => headerOf(state, id).role === "user" && !headerOf(state, id).answers);
   const isAddition = last !== undefined && last > (request ?? 0) && headerOf(state, last).tokens <= MOST_NOTE_TOKENS;
-  return [...(request === undefined ? [] : [request]), ...(isAddition ? [last] : [])];
+  return [...new Set([standalone, request, isAddition ? last : undefined])].filter((id) => id !== undefined);
 }
 
 /** The latest distinct system messages from the middle of the conversation, within a tenth of the room. */

@@ -1,5 +1,5 @@
 import type { Gauge } from "../fill/gauge.js";
-import type { CompactionMark } from "../session/log.js";
+import type { CompactionMark, Header } from "../session/log.js";
 import { formOf, headerOf, type SessionState, shownTokens } from "../session/state.js";
 import { sumOf } from "../sum-of.js";
 import { countIds, hasId, sharedLength, sliceRanges, startsWith, toIds } from "../transcript/ranges.js";
@@ -32,13 +32,16 @@ function suits({ covers, carried, emptyTail, saw }: CompactionMark, state: Sessi
   return request === undefined || !hasId(covers, request) || carried.some(({ id }) => id === request);
 }
 
-/** The last message of the branch in which a person speaks. */
-export function currentRequest({ path, headers }: SessionState): number | undefined {
-  for (const [first, last] of path.toReversed()) {
-    for (let id = last; id >= first; id--) if (headers[id - 1]?.request) return id;
+export function lastOnBranch(state: SessionState, isWanted: (header: Header) => boolean): number | undefined {
+  for (const [first, last] of state.path.toReversed()) {
+    for (let id = last; id >= first; id--) if (isWanted(headerOf(state, id))) return id;
   }
   return undefined;
 }
+
+/** The last message of the branch in which a person speaks. */
+export const currentRequest = (state: SessionState): number | undefined =>
+  lastOnBranch(state, ({ request }) => request === true);
 
 export const sumTokens = (state: SessionState, ids: readonly number[]): number =>
   sumOf(ids, (id) => shownTokens(state, id));
@@ -92,8 +95,9 @@ export function staleReasoning(
   const shared = last ? sharedLength(state.path, last.path) : countIds(state.path);
   const kept = Math.max(0, tail.length - (countIds(state.path) - shared));
   // Where the two have no message in common, the history is an unrelated one and may be sound as it is.
-  const parted = new Set(toIds(last?.path ?? [], shared));
-  const isEdited = parted.size > 0 && (shared > 0 || tail.slice(kept).some((id) => parted.has(id)));
+  const isForked = shared > 0 && shared < countIds(last?.path ?? []);
+  // An old message that comes after the shared part was moved, or is back from a branch that missed changes to that part.
+  const isEdited = isForked || tail.slice(kept).some((id) => id <= before.storedAtLastView);
   const reformed = tail.findIndex((id) => formOf(state, id) !== formOf(before, id));
   const from = isAllStale ? 0 : Math.min(isEdited ? kept : Infinity, reformed < 0 ? Infinity : reformed);
   return tail.slice(from).filter((id) => headerOf(state, id).bound && !formOf(state, id)?.amendment.dropReasoning);

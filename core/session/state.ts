@@ -21,6 +21,8 @@ export interface SessionState {
   /** Compaction `id` is at `id - 1`. */
   readonly compactions: readonly CompactionMark[];
   readonly lastView: ViewMark | undefined;
+  /** How many messages were stored when that view was issued. */
+  readonly storedAtLastView: number;
   readonly lastUsage:
     | { readonly measurement: Measurement; readonly cached: number; readonly view: ViewMark }
     | undefined;
@@ -46,6 +48,7 @@ export const emptyState: SessionState = {
   summaries: 0,
   compactions: [],
   lastView: undefined,
+  storedAtLastView: 0,
   lastUsage: undefined,
   calibration: uncalibrated,
   notices: [],
@@ -57,6 +60,7 @@ export const emptyState: SessionState = {
 export function advance(state: SessionState, events: readonly SessionEvent[]): SessionState {
   const next: { -readonly [Key in keyof SessionState]: SessionState[Key] } = { ...state };
   const headers: (readonly Header[])[] = [];
+  let stored = state.headers.length;
   let compactions: CompactionMark[] | undefined;
   let notices: SessionState["notices"][number][] | undefined;
   let jumps: Map<number, readonly number[]> | undefined;
@@ -67,6 +71,7 @@ export function advance(state: SessionState, events: readonly SessionEvent[]): S
     switch (event.type) {
       case "messages":
         headers.push(event.headers);
+        stored += event.headers.length;
         break;
       case "branch": {
         const path = joinRanges(sliceRanges(next.path, 0, event.kept ?? 0), event.path);
@@ -96,6 +101,7 @@ export function advance(state: SessionState, events: readonly SessionEvent[]): S
         break;
       case "view":
         next.lastView = { path: next.path, ...event.view };
+        next.storedAtLastView = stored;
         break;
       case "usage":
         Object.assign(next, measured(next, event.measurement, event.cached));

@@ -2,7 +2,6 @@ import { type Budget, mayOverflow } from "../../core/compaction/budget.js";
 import { planClips } from "../../core/compaction/plan-clips.js";
 import { carriedMessage } from "../../core/compaction/summary-message.js";
 import { currentRequest, sumTokens, unseenIds } from "../../core/compaction/view.js";
-import type { Warning } from "../../core/ports/session.js";
 import { amend } from "../turn/amend.js";
 import { currentView, fixedTokens, measure, type TurnContext } from "../turn/turn-context.js";
 import { markCompaction } from "./apply-summary.js";
@@ -17,12 +16,15 @@ const conversationTokens = (turn: TurnContext): number => measure(turn).estimate
 export const overflows = (turn: TurnContext, { space }: Budget): boolean =>
   mayOverflow(measure(turn), turn.draft.state.calibration, turn.envelope.room) && conversationTokens(turn) > space;
 
-/** Clips the longest texts of a view that overflows. `all` includes what a summary message of this turn carries. */
+/**
+ * Clips the longest texts of a view that overflows, and returns their numbers. `all` includes what a summary message of
+ * this turn carries.
+ */
 export async function clipToFit(
   turn: TurnContext,
   budget: Budget,
   reach: "unseen" | "tail" | "all",
-): Promise<Warning[]> {
+): Promise<number[]> {
   if (!overflows(turn, budget)) return [];
   const { draft, history } = turn;
   const view = currentView(turn);
@@ -55,8 +57,5 @@ export async function clipToFit(
     clipped = [...amendments.keys()];
     tightness *= Math.min(0.8, budget.space / conversationTokens(turn));
   }
-  return clipped.map((id) => ({
-    code: "MESSAGE_CLIPPED",
-    message: `Message (#${id}) is too large for the window and was clipped in the view. The archive holds all of it.`,
-  }));
+  return clipped;
 }

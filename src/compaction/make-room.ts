@@ -2,10 +2,11 @@ import * as O from "fp-ts/Option";
 import { orThrow, TidemarkError } from "../../adapters/tidemark-error.js";
 import { type Budget, budgetFor, mayOverflow } from "../../core/compaction/budget.js";
 import { planCut, type Urgency } from "../../core/compaction/plan-cut.js";
+import { currentRequest } from "../../core/compaction/view.js";
 import { wholeFill } from "../../core/fill/gauge.js";
 import type { Compaction } from "../../core/ports/compaction.js";
 import type { Warning } from "../../core/ports/session.js";
-import type { SessionState } from "../../core/session/state.js";
+import { headerOf, type SessionState } from "../../core/session/state.js";
 import { hasId } from "../../core/transcript/ranges.js";
 import { writeCheckpoint } from "../checkpoint/write-checkpoint.js";
 import { dropStaleReasoning } from "../turn/amend.js";
@@ -47,11 +48,11 @@ export async function makeRoom(
     const reach = compaction ? "all" : urgency === "asked" ? "unseen" : "tail";
     const clipped = await clipToFit(turn, budget, reach);
     await dropStaleReasoning(turn, before);
-    if (overflows(turn, budget)) {
+    if (overflows(turn, budget) || (urgency !== "last-resort" && isRequestSqueezed(turn, clipped, budget))) {
       undo();
       continue;
     }
-    turn.warnings.push(...clipped, ...(compaction ? lossesIn(turn) : []));
+    turn.warnings.push(...clipped.map(clipWarning), ...(compaction ? lossesIn(turn) : []));
     if (!compaction && !isOver) reportSkipped(turn, reading.tokens, isForced);
     return compaction && { ...compaction, tokensBefore: reading.tokens, tokensAfter: measure(turn).tokens };
   }
@@ -60,6 +61,20 @@ export async function makeRoom(
     `The newest messages cannot be shortened to fit a window of ${envelope.window} tokens. They are archived; use a larger window.`,
   );
 }
+
+/** The room that a request must leave for the smallest summary. */
+const MOST_REQUEST_SHARE = 0.7;
+
+/** Whether the current request was clipped for the sake of other messages, though it would fit beside a summary of them. */
+function isRequestSqueezed({ draft: { state } }: TurnContext, clipped: readonly number[], { space }: Budget): boolean {
+  const request = currentRequest(state) ?? 0;
+  return clipped.includes(request) && headerOf(state, request).tokens <= space * MOST_REQUEST_SHARE;
+}
+
+const clipWarning = (id: number): Warning => ({
+  code: "MESSAGE_CLIPPED",
+  message: `Message (#${id}) is too large for the window and was clipped in the view. The archive holds all of it.`,
+});
 
 const isBlocked = (error: unknown): error is TidemarkError =>
   error instanceof TidemarkError && error.code === "BLOCKED_MISSING_PREREQUISITE";
@@ -94,10 +109,10 @@ function lossesIn(turn: TurnContext): Warning[] {
   return reasons.flatMap((message) => (message ? { code: "NO_ROOM_TO_KEEP", message } : []));
 }
 
-/** Says so once, or on every call of `compact`. */
-function reportSkipped({ draft, warnings }: TurnContext, tokens: number, isForced: boolean): void {
+/** Says so once, unless `compact` was called or the request is past the window. */
+function reportSkipped({ draft, envelope, warnings }: TurnContext, tokens: number, isForced: boolean): void {
   const reason = `Nothing was compacted at ${tokens} tokens: too little of the request is older conversation for a summary to make it smaller.`;
   const isNews = draft.state.skipped === undefined;
   if (isNews) draft.add({ type: "skipped", reason });
-  if (isNews || isForced) warnings.push({ code: "NOTHING_TO_COMPACT", message: reason });
+  if (isNews || isForced || tokens > envelope.window) warnings.push({ code: "NOTHING_TO_COMPACT", message: reason });
 }

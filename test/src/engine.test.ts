@@ -1,7 +1,18 @@
 import { describe, expect, test } from "vitest";
 import { createEngine, TidemarkError } from "../../src/entries/index.js";
 import { lastingStore, openSession, readAll } from "../support/engines.js";
-import { assistant, chat, filler, promptTokens, system, toolLoop, user, wireText } from "../support/messages.js";
+import {
+  assistant,
+  calling,
+  chat,
+  filler,
+  promptTokens,
+  result,
+  system,
+  toolLoop,
+  user,
+  wireText,
+} from "../support/messages.js";
 
 const textOfView = ({ messages }) => messages.map(wireText).join("\n");
 
@@ -127,6 +138,46 @@ describe("compaction", () => {
     expect(await readAll(session)).toHaveLength(history.length + 2);
   });
 
+  test("summarises the newest calls before it would clip a short request", async () => {
+    const request = user(`Audit the berths. ${filler(100)}`);
+    for (let count = 40; count <= 80; count += 5) {
+      const ids = Array.from({ length: count }, (_, index) => `call_${index}`);
+      const calls = calling(...ids.map((id) => [id, "read_file", { path: `${id}.txt` }]));
+      const { session } = await openSession();
+      const turn = await session.prepare([request, calls, ...ids.map((id) => result(id, filler(300)))]);
+      expect(textOfView(turn), `${count} calls`).toContain(request.content);
+    }
+  });
+
+  test("keeps the request when a harness adds plain text to each tool result", async () => {
+    const { session } = await openSession();
+    const request = `Refactor the mooring planner. ${filler(120)}`;
+    const steps = Array.from({ length: 30 }, (_, step) => [
+      assistant([{ type: "tool_use", id: `call_${step}`, name: "look", input: {} }]),
+      user([
+        { type: "tool_result", tool_use_id: `call_${step}`, content: filler(300, step) },
+        { type: "text", text: `[Step ${step} of 30]` },
+      ]),
+    ]);
+    const turn = await session.prepare([...chat(3), user(request), ...steps.flat()], { format: "anthropic" });
+    expect(turn.compaction).toBeDefined();
+    expect(textOfView(turn)).toContain(request);
+  });
+
+  test("keeps warning while the provider's count is past the window", async () => {
+    const { session } = await openSession();
+    for (let turns = 1; turns <= 4; turns++) {
+      const { warnings } = await session.prepare(chat(turns, 2).slice(0, 2 * turns - 1));
+      if (turns > 1) expect(warnings).toMatchObject([{ code: "NOTHING_TO_COMPACT" }]);
+      await session.observe({ prompt_tokens: 9_000 + 10 * turns });
+    }
+  });
+
+  test("blames the window, not the prompt, if no summary could fit it", async () => {
+    const { session } = await openSession({ contextWindow: 50 });
+    await expect(session.prepare([...chat(3), user("Next?")])).rejects.toMatchObject({ code: "CONTEXT_OVERFLOW" });
+  });
+
   test("still holds the first instruction after twenty rounds", async () => {
     const { session } = await openSession({ contextWindow: 6_000 });
     let history = [user("Always quote prices in Danish kroner."), assistant("I will.")];
@@ -179,6 +230,23 @@ describe("identity", () => {
     });
     expect(await session.prepare(history)).toMatchObject({ messages: first.messages, compaction: undefined });
     expect(await readAll(session)).toHaveLength(history.length + 1);
+  });
+
+  test("a branch that is returned to has no thinking that was signed for another prefix", async () => {
+    const { session } = await openSession();
+    const thought = (text) =>
+      assistant([
+        { type: "thinking", thinking: "Hm.", signature: text },
+        { type: "text", text },
+      ]);
+    const history = [user("a"), thought("1"), user("b"), thought("2"), user("c"), thought("3"), user("d")];
+    const other = [...history.slice(0, 4), user("other c")];
+    const inputs = [history, other, [...history.slice(0, 2), user("other b")], other, history.slice(0, 3)];
+    for (const input of inputs) await session.prepare(input, { format: "anthropic" });
+    const { messages } = await session.prepare(history, { format: "anthropic" });
+    const changed = messages.findIndex((message, index) => message !== history[index]);
+    expect(changed).toBe(3);
+    expect(JSON.stringify(messages.slice(changed))).not.toContain("signature");
   });
 
   test("a sliding window may regenerate its last reply", async () => {

@@ -22,19 +22,19 @@ export interface Choice {
   readonly tokens: number;
   /** What it added per token when it was chosen. */
   readonly score: number;
-  readonly reason: "first request" | "last exchange" | "focus" | "content" | "names";
+  readonly reason: "first request" | "last exchange" | "focus" | "content" | "names" | "correction";
 }
 
 /** What has been chosen so far, and so what one more entry would add and cost. */
 export class Basket {
   readonly choices: Choice[] = [];
+  readonly taken = new Set<Candidate>();
   tokens = 0;
   private readonly lines = new Set<string>();
   /** For each line, the positions of its sentences and the number of unbroken passages they form. */
   private readonly quoted = new Map<string, { parts: Set<number>; passages: number }>();
   /** The messages that located names refer to. */
   private readonly sources = new Set<number>();
-  private readonly prices = new Map<string, number>();
   private readonly words = new Set<string>();
 
   constructor(
@@ -42,6 +42,7 @@ export class Basket {
     readonly uncovered: Map<string, number>,
     private readonly maxLines: number,
     private filesTokens: number,
+    private readonly correctionsOf: (candidate: Candidate) => Candidate[],
   ) {}
 
   namesGain({ names, worth }: Candidate): number {
@@ -64,23 +65,17 @@ export class Basket {
     this.filesTokens = Infinity;
   }
 
-  /** Infinite once it would need a line too many, would be a scrap, or files have had their share. */
-  cost({ entry, place: { section, line, lead }, tokens }: Candidate): number {
+  /** Infinite once it would need a line too many, would be a scrap that corrects nothing, or files have had their share. */
+  cost({ entry, place: { section, line, lead }, tokens }: Candidate, reason?: Choice["reason"]): number {
     if (section === "files" && this.filesTokens <= 0) return Infinity;
     if (this.lines.has(line) && entry.kind === "located")
       return tokens + (this.sources.has(entry.id) ? 1 : LINE_TOKENS);
-    if (this.isScrap(entry, line)) return Infinity;
+    if (reason !== "correction" && this.isScrap(entry, line)) return Infinity;
     if (this.lines.has(line)) return tokens + 1;
     const isFirst = !this.lines.has(section);
     if (this.lines.size + (isFirst ? 2 : 1) > this.maxLines) return Infinity;
-    const heading = isFirst ? this.priceOf(this.layout.heading(section)) + 1 : 0;
-    return tokens + this.priceOf(lead) + (isFile(entry) ? 1 : LINE_TOKENS) + heading;
-  }
-
-  private priceOf(label: string): number {
-    const price = this.prices.get(label) ?? estimateTokens(label);
-    this.prices.set(label, price);
-    return price;
+    const heading = isFirst ? estimateTokens(this.layout.heading(section)) + 1 : 0;
+    return tokens + estimateTokens(lead) + (isFile(entry) ? 1 : LINE_TOKENS) + heading;
   }
 
   /** Whether a sentence would be printed without the one it continues, or make a patchwork of its line. */
@@ -98,10 +93,24 @@ export class Basket {
     this.quoted.set(line, { parts: parts.add(part), passages: passages + 1 - neighbours });
   }
 
-  add(candidate: Candidate, score: number, reason: Choice["reason"]): void {
-    const { entry, place, names } = candidate;
-    const tokens = this.cost(candidate);
-    this.choices.push({ entry, tokens, score, reason });
+  /** Adds a candidate after its corrections, if all of them fit within `maxTokens`. Says whether it is in. */
+  take(candidate: Candidate, maxTokens: number, reason: Choice["reason"], score?: number): boolean {
+    if (this.taken.has(candidate)) return true;
+    const room = maxTokens - this.cost(candidate, reason);
+    return (
+      this.tokens <= room &&
+      this.correctionsOf(candidate).every((later) => this.take(later, room, "correction")) &&
+      this.add(candidate, maxTokens, reason, score)
+    );
+  }
+
+  /** Adds a candidate alone, if it fits. */
+  add(candidate: Candidate, maxTokens: number, reason: Choice["reason"], score?: number): boolean {
+    const { entry, place, names, worth } = candidate;
+    const tokens = this.cost(candidate, reason);
+    if (this.tokens + tokens > maxTokens) return false;
+    this.taken.add(candidate);
+    this.choices.push({ entry, tokens, score: score ?? worth / tokens, reason });
     this.tokens += tokens;
     if (place.section === "files") this.filesTokens -= tokens;
     this.lines.add(place.line).add(place.section);
@@ -109,5 +118,6 @@ export class Basket {
     if (entry.kind === "located") this.sources.add(entry.id);
     for (const name of names) this.uncovered.delete(name);
     for (const word of candidate.words) this.words.add(word);
+    return true;
   }
 }

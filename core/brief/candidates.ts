@@ -1,7 +1,7 @@
 import { estimateTokens } from "../fill/estimate-tokens.js";
 import { type Digest, type Entry, freshness, isFile, isSaid, type Kind, lastExchange } from "./digest.js";
 import type { Layout, Place } from "./format.js";
-import { namesOf, wordsOf } from "./terms.js";
+import { namesOf, shareIn, wordsOf } from "./terms.js";
 import { shorten } from "./text.js";
 
 /** Of an entry's weight, `floor` never fades; the rest has halved after `halfLife` messages. */
@@ -74,10 +74,7 @@ export function candidatesOf(digest: Digest, layout: Layout, focus = ""): Candid
     // An error that nobody has come back to for long was most likely got round.
     const aged = entry.weight * (floor + (1 - floor) * (entry.kind === "error" ? fresh * fresh : fresh));
     const boost = isSaid(entry) && (entry.id === request || entry.id === reply) ? LAST_BOOST : 1;
-    const inFocus = focusWords.length > 0 ? shareIn(entry.text.toLowerCase(), focusWords) : 0;
+    const inFocus = focusWords.length > 0 ? shareIn(focusWords, entry.text.toLowerCase()) : 0;
     return new Candidate(entry, aged * boost + FOCUS_BONUS * inFocus, inFocus > 0, layout);
   });
 }
-
-const shareIn = (text: string, words: readonly string[]): number =>
-  words.filter((word) => text.includes(word)).length / words.length;

@@ -3,8 +3,8 @@
 const cue = (words: string, unspaced: string): RegExp => new RegExp(`\\b(?:${words})\\b|${unspaced}`, "i");
 
 export const RULE = cue(
-  "never|always|must(?: not)?|from now on|going forward|under no|make sure|keep in mind|remember (?:that|to)|i prefer|avoid|off.limits|only (?:ever )?use|nie|niemals|immer(?! noch)|stets|ab (?:jetzt|sofort)|keinen fall|keinesfalls|darfs?t|denk daran",
-  "(?:^|[,:;] |please |, and )(?:do not|don'?t) (?!know|think|see|worry)|不要|不得|禁止|[务務]必|必[须須]|永[远遠]|始[终終]|一律|[记記]住|千[万萬]|切勿|絶対|必ず|常に|ないで|てはいけ",
+  "(?:never|always)(?<!\\b(?:ha[sd]|have|ve|was) \\w+)|must(?: not)?|from now on|going forward|under no|make sure|keep in mind|remember (?:that|to)|i prefer|avoid|off.limits|only (?:ever )?use|nie|niemals|immer(?! noch)|stets|ab (?:jetzt|sofort)|keinen fall|keinesfalls|darfs?t|denk daran",
+  "(?:^|[,:;] |please |and )(?:do not|don'?t) (?!know|think|see|worry)|不要|不得|禁止|[务務]必|必[须須]|永[远遠]|始[终終]|一律|[记記]住|千[万萬]|切勿|絶対|必ず|常に|ないで|てはいけ",
 );
 
 export const DECISION = cue(
@@ -27,8 +27,8 @@ export const CORRECTION = cue(
 );
 
 export const PENDING = cue(
-  "still (?:to do|needs?|ha(?:ve|s) to|open|missing|pending|outstanding)|not (?:\\w+ ){0,3}yet|\\w+n't (?:\\w+ ){0,4}yet|yet to|remains? (?:to|open)|left to do|outstanding|reopened|(?:is|are) pending|next step (?:is|would be)|left for (?:later|a follow-up)|blocked (?:on|by)|noch (?:nicht|offen|zu)|steht noch aus|fehlt noch|ausstehend",
-  "^(?:todo|to do|next(?: steps?)?|remaining(?: \\w+)?|what.s left|follow-ups?|pending|open(?: \\w+)?|offen|nächste schritte):|下一步|尚未|[还還][没沒]|[还還]需|待[办辦]|未完成|まだ|未(?:対応|実装|完了)|残って",
+  "still (?:to do|needs?|ha(?:ve|s) to|open|missing|pending|outstanding)|yet to|remains? (?:to|open)|left to do|outstanding|reopened|(?:is|are) pending|next step (?:is|would be)|left for (?:later|a follow-up)|blocked (?:on|by)|noch (?:nicht|offen|zu)|steht noch aus|fehlt noch|ausstehend",
+  "^(?:todo|to do|next(?: steps?)?|remaining(?: \\w+)?|what.s left|follow-ups?|pending|open(?: \\w+)?|offen|nächste schritte):|n[o']t (?:\\w+ ){0,8}yet|下一步|尚未|[还還][没沒]|[还還]需|待[办辦]|未完成|まだ|未(?:対応|実装|完了)|残って",
 );
 
 export const DONE = cue(
@@ -42,11 +42,14 @@ export const FILLER =
 
 /** A sentence of nothing but thanks, greetings and applause, or an offer of more help. */
 export const PLEASANTRY =
-  /^(?:(?:hi|hello|hey|good|great|perfect|excellent|awesome|nice|cool|understood|got it|no (?:worries|problem)|you're (?:absolutely |very )?(?:right|welcome)|(?:good|great) (?:catch|question|point|idea)|(?:many )?thanks?(?: you)?(?: (?:so|very) much| a lot| again)?(?: for (?:your|the) \w+)?|(?:good)?bye|hallo|super|prima|verstanden|danke(?: schön)?|vielen dank|你好|您好|太好了|明白了?|[谢謝]{2}你?|こんにちは|(?:どうも)?ありがとう(?:ございま(?:す|した))?|承知しました)(?:[,.!，。！、~ ]+|$)){1,4}$|^(?:if you (?:have|need) any|is there anything else|feel free to|(?:please )?let me know (?:if|how) you|i can help (?:you )?with that)\D*$/i;
+  /^(?:(?:(?:hi|hello|hey)(?: there)?|good|great|perfect|excellent|awesome|nice|cool|understood|got it|no (?:worries|problem)|you're (?:absolutely |very )?(?:right|welcome)|(?:good|great) (?:catch|question|point|idea)|(?:many )?thanks?(?: you)?(?: (?:so|very) much| a lot| again)?(?: for (?:your|the) \w+)?|(?:good)?bye|hallo|super|prima|verstanden|danke(?: schön)?|vielen dank|你好|您好|太好了|明白了?|[谢謝]{2}你?|こんにちは|(?:どうも)?ありがとう(?:ございま(?:す|した))?|承知しました)(?:[,.!，。！、~ ]+|$)){1,4}$|^(?:if you (?:have|need) any|is there anything else|feel free to|(?:please )?let me know (?:if|how) you|i can help (?:you )?with that)\D*$/i;
 
 /** A sentence that points back at the one before it. */
 export const POINTS_BACK =
   /^(?:(?:This|That|These|Those|It|They|If so|If not|With that|Otherwise|Dies(?:e[rs]?)?|Damit|Sonst)\b|[这這它]|これ|それ)/;
+
+export const ASKING =
+  /\b(?:please|can (?:you|we)|could (?:you|we)|let'?s|i (?:want|need)|bitte|kannst)\b|[请請帮幫]|ください/i;
 
 export const YES_OR_NO = /^(?:(?:yes|yeah|yep|sure|no|nope|ja|nein)\b|是的|好的|可以|不[，用]|はい|いいえ)/i;
 

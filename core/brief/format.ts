@@ -8,7 +8,7 @@ const HEADINGS: Readonly<Record<Section, string>> = {
   rule: "Standing instructions",
   fact: "Decisions and facts (later ones win)",
   done: "Done",
-  open: "Open",
+  open: "Open when last mentioned",
   error: "Errors with no later success",
   files: "Files",
   command: "Commands",
@@ -94,7 +94,8 @@ interface Printed {
   readonly entry: Entry;
 }
 
-function separator(before: Entry, entry: Entry): string {
+/** What stands between two entries on one line. */
+export function separator(before: Entry, entry: Entry): string {
   if (entry.kind === "located" && entry.id !== before.id) return ` (#${before.id}), `;
   if (isFile(entry) || entry.kind === "located") return ", ";
   if (before.part === undefined || entry.part === undefined) return "; ";

@@ -9,9 +9,11 @@ import type { BriefOptions } from "./options.js";
 import { select } from "./select.js";
 
 export type { Digest } from "./digest.js";
+export { fileLedger } from "./file-ledger.js";
 export type { BriefOptions, ToolRule } from "./options.js";
-export { fileLedger, type Line, statusOf } from "./status.js";
 
+/** A stretch cannot tell which of its sentences correct or close an earlier one, so it keeps more than a small brief shows. */
+const LEAST_DIGEST_TOKENS = 1_000;
 const STORED_NAMES = 150;
 const STORED_SETTLED = 100;
 
@@ -54,14 +56,14 @@ export function briefOf(
 export const digestOf = (messages: readonly NumberedMessage[], options: BriefOptions): Digest =>
   mergeDigests([survey(messages, options)], options);
 
-/** Merges digests of consecutive stretches, oldest first, into one of the same size. */
+/** Merges digests of consecutive stretches, oldest first, into one of the same size, or of the least size of a digest. */
 export function mergeDigests(digests: readonly Digest[], options: BriefOptions): Digest {
   const digest = merge(digests);
   const heaviest = <Pair extends readonly [string, number]>(pairs: readonly Pair[], count: number) =>
     pairs.toSorted((a, b) => b[1] - a[1]).slice(0, count);
   return {
     ...digest,
-    entries: select(digest, options)
+    entries: select(digest, { ...options, maxTokens: Math.max(options.maxTokens, LEAST_DIGEST_TOKENS) })
       .choices.map(({ entry }) => ({ ...entry, weight: round(entry.weight) }))
       .sort(inOrder),
     names: heaviest(digest.names, STORED_NAMES).map(([name, weight]) => [name, round(weight)]),

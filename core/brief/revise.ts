@@ -1,6 +1,6 @@
-import { CORRECTION, DONE, isQuestion, PENDING } from "./cues.js";
+import { ASKING, CORRECTION, DONE, FILLER, isQuestion } from "./cues.js";
 import { ASKED, type Entry } from "./digest.js";
-import { isNumber, wordsOf } from "./terms.js";
+import { isNumber, shareIn, wordsOf } from "./terms.js";
 
 /** How many of the latest statements a sentence is compared with, which keeps a long conversation linear. */
 const REACH = 100;
@@ -10,7 +10,12 @@ const NAMED_VALUE = /(?<=\d\.? )[A-Z][a-zä]+|(?<=[a-z] )[A-Z][a-z]+(?= \d|\.?$)
 const ASSIGNMENT =
   /^((?:the|our|my|der|die|das|unsere?|meine?) \D{3,80} (?:is|are|on|at|ist|sind|am|um|beträgt) |\D{2,40}[是为為は])[$€£]?\d[\d.,:月日-]*( ?[^\s\d]{0,20})$/i;
 const MONTH = /(?<=\d\.?) (?:Jan|Feb|M[aä]r|Apr|Ma[iy]|Ju[nl]|Aug|Sep|O[ck]t|Nov|De[cz])[a-z]{0,6}(?=\.?$)/;
-const CUES = new RegExp(`${CORRECTION.source}|${PENDING.source}|${DONE.source}`, "gi");
+/** Without these, "logged" meets "logging". */
+const ENDING = /(?:ing|e?[ds]|e)$/;
+/** A label such as "Remaining:", and words that say how something stands but not what it is. */
+const CUES = new RegExp(`^[a-zä ]{1,20}:|${CORRECTION.source}|${DONE.source}`, "gi");
+/** A denial, a promise or a condition. */
+const NO_REPORT = /n't|'ll|\b(?:not|nicht|will|once|when|if|should|must|needs?|soll|muss)\b/i;
 
 interface Claim {
   readonly entry: Entry;
@@ -18,11 +23,15 @@ interface Claim {
   readonly values: readonly string[];
 }
 
-function claimOf(entry: Entry): Claim {
-  const named = wordsOf(entry.text.match(NAMED_VALUE)?.join(" ") ?? "");
-  const words = wordsOf(entry.text.replace(CUES, " "));
+function claimOf(entry: Entry, text: string): Claim {
+  const named = wordsOf(text.match(NAMED_VALUE)?.join(" ") ?? "");
+  const words = wordsOf(text.replace(CUES, " "));
   const isValue = (word: string) => isNumber(word) || named.includes(word);
-  return { entry, topic: words.filter((word) => !isValue(word)), values: words.filter(isValue) };
+  return {
+    entry,
+    topic: words.filter((word) => !isValue(word)).map((word) => word.replace(ENDING, "")),
+    values: words.filter(isValue),
+  };
 }
 
 /** What a sentence gives a value to, with the value's unit. A month is part of the value. */
@@ -31,73 +40,68 @@ function thingOf(text: string): string | undefined {
   return thing && thing.toLowerCase() + unit.replace(/[.。!]$/, "");
 }
 
-const shareIn = (words: readonly string[], others: readonly string[]): number =>
-  words.filter((word) => others.includes(word)).length / Math.max(1, words.length);
-
 /**
- * Applies later sentences to earlier ones: a correction, or the same sentence with another value, removes the old one, and a
- * report that something is done closes the open point. In doubt both stay, and the later one gets the earlier's weight.
+ * Applies later sentences to earlier ones: a correction, or the same sentence with another value, removes the old one,
+ * and a report that something is done closes the open point. In doubt both stay, but a point that was reported on is no
+ * longer called open.
  */
 export function revise(entries: readonly Entry[], goal: number | undefined): Entry[] {
-  const removed = new Set<Entry>();
+  /** What has become of an entry; nothing if it is gone. */
+  const fates = new Map<Entry, Entry[]>();
+  const remove = (entry: Entry) => entry.id !== goal && fates.set(entry, []);
   const stated: Claim[] = [];
-  const open: Claim[] = [];
-  const answers: Claim[] = [];
+  let open: Claim[] = [];
   const assigned = new Map<string, Entry>();
-  const revised = entries.map((entry): Entry => {
-    const { by, kind } = entry;
-    if (entry.part === undefined || (by === "assistant" && kind === "turn" && open.length === 0)) return entry;
-    const [text = "", question] = entry.text.split(ASKED, 2);
-    if (isQuestion(text)) return entry;
+  for (const entry of entries) {
+    let { id, by, kind, weight } = entry;
+    if (entry.part === undefined || (by === "assistant" && kind === "turn" && open.length === 0)) continue;
+    const [text = "", question] = entry.text.split(ASKED);
+    if (isQuestion(text)) continue;
     const thing = by === "user" && kind === "fact" && thingOf(text);
     if (thing) {
       const earlier = assigned.get(thing);
-      if (earlier && earlier.id < entry.id && earlier.id !== goal) removed.add(earlier);
+      if (earlier && earlier.id < id) remove(earlier);
       assigned.set(thing, entry);
     }
     const corrects = (by === "user" || kind === "fact") && CORRECTION.test(text);
-    if (corrects && by === "user")
-      for (const answer of answersChangedBy(text, answers.slice(-REACH))) removed.add(answer);
-    if (question && by === "user" && kind !== "rule")
-      answers.push({ entry, topic: wordsOf(question), values: wordsOf(text) });
-    const closes =
-      open.length > 0 && kind !== "open" && DONE.test(text) && !/n't|\b(?:not|nicht|will|once|when|if)\b/i.test(text);
-    if (!corrects && !closes && kind === "turn") return entry;
+    // Most sentences bear on no open point, which a look for the stems tells more cheaply than their claims do.
+    const lower = text.toLowerCase();
+    const touched = open.filter(({ topic }) => shareIn(topic, lower) >= 0.25);
+    if (kind === "turn" && !corrects && !question && touched.length === 0) continue;
+    const claim = claimOf(entry, text);
 
-    const claim = claimOf(entry);
-    const candidates = (claims: readonly Claim[]) =>
-      claims.slice(-REACH).filter((earlier) => earlier.entry.id < entry.id && !removed.has(earlier.entry));
-    const closed = closes ? candidates(open).findLast((earlier) => isClosedBy(earlier, claim)) : undefined;
-    if (closed) {
-      if (closed.entry.id !== goal) removed.add(closed.entry);
-      return { ...entry, kind: "done", weight: Math.max(entry.weight, closed.entry.weight) };
+    // What follows the main statement is often an outlook: "The refund went out. It should arrive on Monday."
+    const [main = ""] = text.split(/\. |, which /);
+    const reports = kind === "open" || ![NO_REPORT, ASKING, FILLER].some((cue) => cue.test(main));
+    for (const point of reports ? touched : []) {
+      const earlier = point.entry;
+      const overlap = shareIn(point.topic, [...claim.topic, ...claim.values]);
+      const isDone = overlap >= 0.6 && kind !== "open" && DONE.test(text);
+      // Two words in common will do, except for the user's points: the assistant often just echoes those.
+      const isTakenUp = earlier.by !== "user" && overlap * point.topic.length > 1.5;
+      if (earlier.id === id || !(isDone || isTakenUp) || point.values.some((value) => !claim.values.includes(value)))
+        continue;
+      open = open.filter((other) => other !== point);
+      weight = Math.max(weight, earlier.weight);
+      if (isDone) kind = "done";
+      if (open.some((other) => other.entry === earlier)) continue;
+      if (isDone) remove(earlier);
+      else fates.set(earlier, [{ ...earlier, kind: "turn", weight: earlier.weight / 2 }]);
     }
-    let result = entry;
-    for (const earlier of corrects ? candidates(stated) : []) {
+    for (const earlier of corrects ? stated.slice(-REACH) : []) {
       const overlap = shareIn(earlier.topic, claim.topic);
-      if (overlap < 0.25 || (earlier.entry.by === "user" && by !== "user")) continue;
+      if (earlier.entry.id === id || overlap < 0.25 || (earlier.entry.by === "user" && by !== "user")) continue;
       const differs = earlier.values.length > 0 && shareIn(claim.values, earlier.values) < 1 && claim.values.length > 0;
-      if (overlap > 0.5 && differs && earlier.entry.kind === "fact" && earlier.entry.id !== goal)
-        removed.add(earlier.entry);
-      result = {
-        ...result,
-        // A change to an instruction is printed beside it.
-        kind: earlier.entry.kind === "rule" && overlap > 0.5 ? "rule" : result.kind === "turn" ? "fact" : result.kind,
-        weight: Math.max(result.weight, earlier.entry.weight),
-      };
+      if (overlap > 0.5 && differs && earlier.entry.kind !== "rule") remove(earlier.entry);
+      // A change to an instruction is printed beside it.
+      kind = earlier.entry.kind === "rule" && overlap > 0.5 ? "rule" : kind === "turn" ? "fact" : kind;
+      weight = Math.max(weight, earlier.entry.weight);
     }
-    if (result.kind !== "turn") (kind === "open" ? open : stated).push({ ...claim, entry: result });
-    return result;
-  });
-  return revised.filter((entry, index) => !removed.has(entry) && !removed.has(entries[index] ?? entry));
+    fates.set(entry, [{ ...entry, kind, weight }]);
+    // Each item of a list is a point of its own.
+    if (kind === "open") open = [...open.slice(-REACH), ...text.split("; ").map((item) => claimOf(entry, item))];
+    else if (kind !== "turn") stated.push(claim);
+    if (question) stated.push({ ...claimOf(entry, question), values: claim.values });
+  }
+  return entries.flatMap((entry) => fates.get(entry) ?? entry);
 }
-
-/** The answers whose question a correction takes up in full, to answer it otherwise. */
-function answersChangedBy(correction: string, answers: readonly Claim[]): Entry[] {
-  const words = wordsOf(correction);
-  const isChanged = ({ topic, values }: Claim) => shareIn(topic, words) === 1 && shareIn(values, words) < 1;
-  return answers.filter(isChanged).map(({ entry }) => entry);
-}
-
-const isClosedBy = (point: Claim, report: Claim): boolean =>
-  shareIn(point.topic, report.topic) >= 0.6 && point.values.every((value) => report.values.includes(value));

@@ -1,6 +1,7 @@
 import { estimateTokens } from "../fill/estimate-tokens.js";
 import { Basket, type Choice, LINE_TOKENS, NAMES_CAP } from "./basket.js";
 import { type Candidate, candidatesOf } from "./candidates.js";
+import { correctionsAmong } from "./corrections.js";
 import { type Digest, isGoal, isSaid, type Kind, lastExchange } from "./digest.js";
 import { Layout, NAMES_LEAD } from "./format.js";
 import { type BriefOptions, DEFAULT_MAX_LINES } from "./options.js";
@@ -32,29 +33,24 @@ export interface Selection {
 export function select(digest: Digest, options: BriefOptions): Selection {
   const { maxTokens, maxLines = DEFAULT_MAX_LINES } = options;
   const layout = new Layout(digest);
+  const candidates = candidatesOf(digest, layout, options.focus);
   const room = Math.min(1, maxTokens / ROOMY_TOKENS);
   const basket = new Basket(
     layout,
     new Map(digest.names.map(([name, weight]) => [name, weight * room * room])),
     Math.max(Math.min(2, maxLines), maxLines - 1),
     maxTokens * FILES_SHARE,
+    correctionsAmong(candidates),
   );
-  const candidates = candidatesOf(digest, layout, options.focus);
   const namesTokens = maxTokens >= 200 && maxLines > 2 ? maxTokens * NAMES_SHARE * room : 0;
 
-  const pinned = pinGoal(
-    candidates.filter(({ entry }) => isGoal(entry, digest.goal)),
-    basket,
-    maxTokens,
-  );
-  for (const candidate of standing(candidates, digest)) {
-    const cost = basket.cost(candidate);
-    if (pinned.has(candidate) || basket.tokens + cost > maxTokens * PINNED_SHARE) continue;
-    basket.add(candidate, candidate.worth / cost, "last exchange");
-    pinned.add(candidate);
-  }
+  const [opening, ...goal] = candidates.filter(({ entry }) => isGoal(entry, digest.goal));
+  if (opening) pinGoal(opening, goal, basket, maxTokens);
+  for (const candidate of standing(candidates, digest))
+    basket.take(candidate, maxTokens * PINNED_SHARE, "last exchange");
+  const pinned = basket.choices.length;
   const fill = filler(
-    candidates.filter((candidate) => !pinned.has(candidate)),
+    candidates.filter((candidate) => candidate !== opening),
     basket,
   );
   fill(maxTokens - namesTokens);
@@ -74,38 +70,32 @@ export function select(digest: Digest, options: BriefOptions): Selection {
     const text = textWith(names);
     let excess = estimateTokens(text) - Math.max(0, maxTokens);
     if (excess <= 0) return { choices, names, text };
-    if (choices.length <= pinned.size && names.length > 0) names.length = 0;
+    if (choices.length <= pinned && names.length > 0) names.length = 0;
     else while (excess > 0) excess -= choices.pop()?.tokens ?? Infinity;
   }
 }
 
-/** Where the work stands: the gist of the last request and of the last reply, the latest open point, and what was done since. */
+/** Where the work stands: the gist of the last request and of the last reply, the latest open point, and what failed or was done since. */
 function standing(candidates: readonly Candidate[], digest: Digest): Candidate[] {
   const { request, reply } = lastExchange(digest);
   const gistOf = (id: number | undefined) =>
     candidates.filter(({ entry }) => entry.id === id && isSaid(entry)).sort((a, b) => b.worth - a.worth)[0];
-  const latest = (kind: Kind, since: number) =>
+  const latest = (kind: Kind, since = request ?? 0) =>
     candidates.findLast(({ entry }) => entry.kind === kind && entry.id > since);
   const open = latest("open", digest.last - RECENT_MESSAGES);
-  return [gistOf(request), gistOf(reply), open, latest("done", request ?? 0)].filter((found) => found !== undefined);
+  return [gistOf(request), gistOf(reply), open, latest("error"), latest("done")].filter((found) => found !== undefined);
 }
 
 /** The first sentence of the first request, shortened if need be, and then its weightiest others. */
-function pinGoal(goal: readonly Candidate[], basket: Basket, maxTokens: number): Set<Candidate> {
-  const pinned = new Set<Candidate>();
-  const pin = (candidate: Candidate, shown: Candidate, room: number) => {
-    if (basket.tokens + basket.cost(shown) > room) return;
-    basket.add(shown, shown.worth / basket.cost(shown), "first request");
-    pinned.add(candidate);
-  };
-  const [first, ...rest] = goal;
-  if (!first) return pinned;
+function pinGoal(first: Candidate, rest: Candidate[], basket: Basket, maxTokens: number): void {
   let opening = first;
   while (basket.cost(opening) > maxTokens && opening.entry.text.length > 16) opening = opening.shortened();
-  pin(first, opening, maxTokens);
-  for (const next of rest.sort((a, b) => b.worth - a.worth).slice(0, GOAL_SENTENCES))
-    pin(next, next, Math.min(GOAL_TOKENS, maxTokens / 2));
-  return pinned;
+  let left = Math.min(GOAL_TOKENS, maxTokens / 2) - basket.cost(opening);
+  if (!basket.take(opening, maxTokens, "first request")) basket.add(opening, maxTokens, "first request");
+  for (const next of rest.sort((a, b) => b.worth - a.worth).slice(0, GOAL_SENTENCES)) {
+    const cost = basket.cost(next);
+    if (cost <= left && basket.take(next, maxTokens * PINNED_SHARE, "first request")) left -= cost;
+  }
 }
 
 /**
@@ -134,7 +124,12 @@ function filler(candidates: readonly Candidate[], basket: Basket): (maxTokens: n
         const score = (content + names) / cost;
         bounds[index] = score < threshold ? score : 0;
         if (score >= threshold)
-          basket.add(candidate, score, candidate.isInFocus ? "focus" : names > content ? "names" : "content");
+          basket.take(
+            candidate,
+            maxTokens,
+            candidate.isInFocus ? "focus" : names > content ? "names" : "content",
+            score,
+          );
       }
     }
   };

@@ -1,10 +1,24 @@
-import { estimateTokens } from "../fill/estimate-tokens.js";
-import { type Digest, type Entry, inOrder, isFile, isGoal, lastExchange, REPLY, subjectKey } from "./digest.js";
+import { candidatesOf } from "./candidates.js";
+import { correctionsAmong } from "./corrections.js";
+import { isQuestion } from "./cues.js";
+import {
+  type Digest,
+  type Entry,
+  inOrder,
+  isGoal,
+  isSaid,
+  lastExchange,
+  REPLY,
+  type Speaker,
+  subjectKey,
+} from "./digest.js";
+import { Layout, separator } from "./format.js";
 import { merge } from "./merge.js";
 import { select } from "./select.js";
 
 export interface Line {
   readonly id: number;
+  readonly by: Speaker;
   readonly text: string;
 }
 
@@ -16,38 +30,67 @@ export interface Status {
   readonly open: Line[];
 }
 
+/** How many sentences of the last reply may tell where things stand. */
+const REPLY_SENTENCES = 2;
+
 /** Where things stand, for the opener of a new chat. The lines' texts together fit `maxTokens`. */
 export function statusOf(digests: readonly Digest[], maxTokens: number): Status {
   const digest = merge(digests);
-  const isSpoken = ({ by, kind }: Entry) => by !== "tool" || kind === "done" || kind === "error";
-  const { choices } = select({ ...digest, entries: digest.entries.filter(isSpoken), names: [] }, { maxTokens });
+  const { request = 0, reply } = lastExchange(digest);
+  const gist = digest.entries
+    .filter((entry) => entry.id === reply && entry.kind === "turn" && isSaid(entry))
+    .slice(0, REPLY_SENTENCES);
+  const worked = workedOn(digest.entries);
+  // The way here is for the new chat to look up: earlier tasks, questions and replies, and the steps that were ticked off.
+  const tellsStatus = (entry: Entry) => {
+    const { id, by, kind, text } = entry;
+    if (by === "tool") return kind === "done" || kind === "error";
+    if (kind !== "turn") return kind !== "done" || isSaid(entry) || id > request;
+    if (by === "assistant") return gist.includes(entry);
+    return id === request || id === digest.goal || !(isQuestion(text) || worked.has(id));
+  };
+  const { choices } = select({ ...digest, entries: withCorrections(digest, tellsStatus), names: [] }, { maxTokens });
   const chosen = choices.map(({ entry }) => entry).sort(inOrder);
 
-  const { request = 0 } = lastExchange(digest);
   const isUnanswered = request > (new Map(digest.settled).get(subjectKey(REPLY)) ?? 0);
-  const isOpen = ({ id, kind }: Entry) =>
-    kind === "open" || kind === "error" || (kind === "turn" && id === request && isUnanswered);
+  const isOpen = ({ id, kind }: Entry) => kind === "open" || kind === "error" || (id === request && isUnanswered);
   const rest = chosen.filter((entry) => !isGoal(entry, digest.goal));
-  const goal = chosen.filter((entry) => isGoal(entry, digest.goal));
   return {
-    goal: goal[0] && { id: goal[0].id, text: goal.map(({ text }) => text).join(" ") },
-    status: rest.filter((entry) => !isOpen(entry)).map(lineOf),
-    open: rest.filter(isOpen).map(lineOf),
+    goal: linesOf(chosen.filter((entry) => isGoal(entry, digest.goal)))[0],
+    status: linesOf(rest.filter((entry) => !isOpen(entry))),
+    open: linesOf(rest.filter(isOpen)),
   };
 }
 
-/** With no heading above it, a line must say itself that it is done, or that it is an earlier request. */
-function lineOf({ id, kind, by, text, part }: Entry): Line {
-  if (kind === "done" && part === undefined) return { id, text: `✓ ${text}` };
-  return { id, text: kind === "turn" ? `${by === "user" ? "User" : "Assistant"}: ${text}` : text };
+/** The entries that are wanted, and whatever may have overtaken them. */
+function withCorrections(digest: Digest, isWanted: (entry: Entry) => boolean): Entry[] {
+  const candidates = candidatesOf(digest, new Layout(digest));
+  const correctionsOf = correctionsAmong(candidates);
+  const kept = new Set(candidates.filter(({ entry }) => isWanted(entry)));
+  for (const candidate of kept) for (const later of correctionsOf(candidate)) kept.add(later);
+  return Array.from(kept, ({ entry }) => entry).sort(inOrder);
 }
 
-/** The files changed and read, each with its `(#N)`; empty if there are none. */
-export function fileLedger(digests: readonly Digest[], maxTokens: number): string {
-  const { last, entries } = merge(digests);
-  // No file is noise here, however old: the weights only decide which go first.
-  const files = entries
-    .filter(isFile)
-    .map((entry) => ({ ...entry, weight: entry.weight * estimateTokens(entry.text) * 4 }));
-  return select({ last, entries: files, names: [], settled: [] }, { maxTokens }).text;
+/** The user's messages that the assistant met with tool calls. */
+function workedOn(entries: readonly Entry[]): Set<number> {
+  const worked = new Set<number>();
+  let request = 0;
+  for (const { id, by } of entries) {
+    if (by === "user") request = id;
+    else if (by === "tool") worked.add(request);
+  }
+  return worked;
+}
+
+/** One line for each message. With no heading above it, a call or a step must say itself that it is done. */
+function linesOf(entries: readonly Entry[]): Line[] {
+  const lines: Line[] = [];
+  for (const [index, entry] of entries.entries()) {
+    const { id, by, kind } = entry;
+    const text = kind === "done" && !isSaid(entry) ? `✓ ${entry.text}` : entry.text;
+    const before = entries[index - 1];
+    const start = before?.id === id && before.by === by ? lines.pop()?.text + separator(before, entry) : "";
+    lines.push({ id, by, text: start + text });
+  }
+  return lines;
 }

@@ -7,6 +7,7 @@ const FUNCTION_WORDS = new Set(
   `the an and or but if then so of to in on at by for from with as is are was were be been it its this that these those
   we you he she they me us my our your their do does did have has had will would can could should not no yes ok okay
   there here what which when how why also just now let ll ve re don all any some into than too very please sure thanks
+  still yet haven hasn isn need noch
   der die das den dem des ein eine einen einem einer und oder aber wenn dann von zu im am an auf für mit als ist sind
   war wird werden es ich wir du sie er uns unser unsere mein meine hat haben nicht ja nein auch nur bitte dass bei um`.split(
     /\s+/,
@@ -27,6 +28,10 @@ export function wordsOf(text: string): string[] {
   }
   return words;
 }
+
+/** The share of `words` that a text or a list of words holds. */
+export const shareIn = (words: readonly string[], others: string | readonly string[]): number =>
+  words.filter((word) => others.includes(word)).length / Math.max(1, words.length);
 
 const [LOWER, UPPER, DIGIT, UNDERSCORE, DOT] = [1, 2, 4, 8, 16];
 const CLASSES = Uint8Array.from({ length: 128 }, (_, code) =>

@@ -1,4 +1,5 @@
-import { type Digest, type Line, statusOf } from "../brief/index.js";
+import { ASKED, type Digest } from "../brief/digest.js";
+import { type Line, statusOf } from "../brief/status.js";
 import type { Language } from "./language.js";
 
 export interface OpenerFacts {
@@ -9,7 +10,7 @@ export interface OpenerFacts {
   readonly isArchived: boolean;
 }
 
-const STATUS_TOKENS = 250;
+const STATUS_TOKENS = 320;
 const MOST_POINTS = 8;
 
 const WORDING = {
@@ -21,6 +22,9 @@ const WORDING = {
     goal: "Goal",
     status: "Status",
     open: "Still open",
+    by: { user: "Me", assistant: "Assistant", tool: "Tool" },
+    asked: ASKED,
+    failed: "failed",
   },
   de: {
     intro: (title: string, id: string) => `Wir machen mit unserem früheren Chat${title} weiter (Sitzung ${id}).`,
@@ -31,6 +35,9 @@ const WORDING = {
     goal: "Ziel",
     status: "Stand",
     open: "Noch offen",
+    by: { user: "Ich", assistant: "Assistent", tool: "Tool" },
+    asked: " [gefragt war: ",
+    failed: "schlug fehl",
   },
 };
 
@@ -39,7 +46,7 @@ const oneLine = (text: string): string => text.replace(/\s+/g, " ").trim();
 /** A smaller budget, unlike a cut, leaves it to the brief which points go. */
 function shortStatus(digests: readonly Digest[], tokens: number): ReturnType<typeof statusOf> {
   const found = statusOf(digests, tokens);
-  return found.status.length + found.open.length > MOST_POINTS ? shortStatus(digests, Math.floor(tokens * 0.8)) : found;
+  return found.status.length + found.open.length > MOST_POINTS ? shortStatus(digests, Math.floor(tokens * 0.9)) : found;
 }
 
 /** A few lines to paste into a new chat. `digests` cover the conversation, oldest first. */
@@ -49,9 +56,11 @@ export function formatOpener(
 ): string {
   const wording = WORDING[language];
   const { goal, status, open } = shortStatus(digests, STATUS_TOKENS);
-  const show = ({ id, text }: Line) => oneLine(text) + (isArchived ? ` (#${id})` : "");
+  const show = ({ id, by, text }: Line) =>
+    oneLine(by === "tool" ? text.replace(' failed: "', ` ${wording.failed}: "`) : text.replace(ASKED, wording.asked)) +
+    (isArchived ? ` (#${id})` : "");
   const section = (heading: string, lines: readonly Line[]) =>
-    lines.length > 0 ? [`${heading}:`, ...lines.map((line) => `- ${show(line)}`)] : [];
+    lines.length > 0 ? [`${heading}:`, ...lines.map((line) => `- ${wording.by[line.by]}: ${show(line)}`)] : [];
   return [
     wording.intro(title ? wording.quoted(oneLine(title)) : "", JSON.stringify(sessionId)),
     isArchived ? wording.fetch : wording.mayFetch,

@@ -21,8 +21,8 @@ const SHORT_ITEM = 48;
 /** The start of pasted code or data tells what it is. */
 const MOST_CODE_LINES = 30;
 const SHORT_BLOCK = 160;
-// A full stop after an initial, an abbreviation or an ordinal ("3. März") ends nothing.
-const SENTENCE_END = /[.!?](?<!(?:^|[ .(])(?:[A-Za-z]|\d{1,2}|vs|etc|ca|bzw|Nr|Dr|Mrs?|Ms|St)\.)["')]? +|[。！？]/g;
+// A full stop after an initial, an abbreviation, an ordinal ("3. März") or two others ends nothing.
+const SENTENCE_END = /[.!?](?<!(?:^|[ .(])(?:[A-Za-z.]|\d{1,2}|vs|etc|ca|bzw|Nr|Dr|Mrs?|Ms|St)\.)["')]? +|[。！？]/g;
 const FENCE = /^\s*```[\w+-]*\s*$/;
 const BLOCK = /```[\w+-]{0,20}\r?\n([^`]*)```/g;
 /** A line break that an editor or a terminal put in the middle of a sentence. */

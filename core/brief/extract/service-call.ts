@@ -6,24 +6,22 @@ import type { Findings } from "./findings.js";
 import { addError, errorLine, type Seen, unwrap } from "./outcome.js";
 import { showJson } from "./show-json.js";
 
-const WEIGHT = { deed: 110, target: 40, record: 35, attempt: 25, report: 14 };
+const WEIGHT = { deed: 180, record: 35, attempt: 25, report: 14 };
 const RECORD_CHARS = 800;
 /** A small budget shows less of each call: this many characters of arguments, and of result, for each of its tokens. */
 const CHARS_PER_TOKEN = 0.4;
 const MOST_JSON_CHARS = 100_000;
 const FIELD_NAME = /\b[A-Za-z_]{1,40}: |\([\w, ]{1,300}\) ×/g;
-const ID_FIELD = /^\w{1,40}(?:_id|Id|_number)$/;
 /** A tool with such a word in its name changes something, and must not be called again by mistake. */
 const DEED =
-  /(?:^|[^a-z])(?:create|update|delete|remove|add|set|send|post|book|cancel|modify|refund|return|exchange|transfer|submit|pay|schedule)(?![a-z])/;
+  /(?:^|[^a-z])(?:re|un)?(?:create|update|change|delete|remove|add|set|send|post|book|cancel|modify|refund|return|exchange|transfer|submit|pay|schedule)(?![a-z])/;
 
 /** A call that is not about files or commands: an order looked up, a ticket filed. What it returned may be known from nowhere else. */
 export function addServiceCall(use: Seen, findings: Findings, maxTokens: number): void {
   const { name, input, result, output } = use;
   if (!result || input.skill) return;
   const { id } = result;
-  const add = (kind: Kind, text: string, weight: number, subject?: string) =>
-    findings.add({ id, kind, by: "tool", text, weight, ...(subject && { subject }) });
+  const add = (kind: Kind, text: string, weight: number) => findings.add({ id, kind, by: "tool", text, weight });
   const isDeed = DEED.test(name.replace(/[A-Z]/g, "_$&").toLowerCase());
   const within = (chars: number) => Math.min(chars, Math.max(80, Math.floor(maxTokens * CHARS_PER_TOKEN)));
   const tool = snippet(name, 80);
@@ -36,8 +34,6 @@ export function addServiceCall(use: Seen, findings: Findings, maxTokens: number)
   // Of many records that were looked through, the one that matters is named again.
   const relevance = findings.isTalkedOf(values) ? 3 : findings.isNew(`tool ${name}`) ? 1 : 0.3;
   findings.mention(values, "argument", id);
-  if (isDeed && ID_FIELD.test(field))
-    add("fact", `Last acted on: ${snippet(target, 100)}`, WEIGHT.target, findings.settle(`target ${field}`, id));
   if (use.failed) {
     // The talk around a failed attempt may be kept, and would read as if it had come true.
     if (!isDeed || !findings.isSettled(subject, id)) addError(use, call, subject, findings);

@@ -43,6 +43,8 @@ export function readShell(command: string): ShellCommand {
 
 /** What makes two runs the same job: the program and what it is told to do, whatever the flags. */
 export function jobOf(step: string): string {
+  // Unlike `npm test` or `go test`, it has no second word but the tests to run.
+  if (/^(?:\w+ (?:-m|run) )?pytest/.test(step)) return "pytest";
   const words = step.split(" ").filter((word) => /^[\w./]/.test(word) && !word.includes(">"));
   return words.slice(0, /^(?:run|exec)$/.test(words[1] ?? "") ? 3 : 2).join(" ");
 }

@@ -1,4 +1,15 @@
-import { CORRECTION, DECISION, ERRATUM, FILLER, FINDING, isQuestion, PENDING, RULE, YES_OR_NO } from "../cues.js";
+import {
+  ASKING,
+  CORRECTION,
+  DECISION,
+  ERRATUM,
+  FILLER,
+  FINDING,
+  isQuestion,
+  PENDING,
+  RULE,
+  YES_OR_NO,
+} from "../cues.js";
 import { ASKED, type Entry, type Kind, QUESTION, REPLY } from "../digest.js";
 import type { Speech } from "../normalize.js";
 import { isIdeographic, wordsOf } from "../terms.js";
@@ -20,8 +31,6 @@ const PROPER_NAME = /[a-z,] [A-Z][a-z]{2}/;
 const CODE_MARKS = /[`_(){}<>=|\\/✅❌✓→]/g;
 const CONSENT = /^(?:yes|yeah|yep|ja)\b|^(?:是的|好的|はい)/i;
 const LOG_LINE = /^(?:fatal|error|warning|panic|hint): /;
-const ASKING =
-  /\b(?:please|can (?:you|we)|could (?:you|we)|let'?s|i (?:want|need)|bitte|kannst)\b|[请請帮幫]|ください/i;
 
 /** A word, with the number of times it was said. */
 interface Word {
@@ -66,10 +75,10 @@ export function addStatements(speeches: readonly Speech[], findings: Findings): 
   }));
 
   let question: Worded | undefined;
-  for (const { speech, sentences } of split) {
+  for (const [index, { speech, sentences }] of split.entries()) {
     const { id, by, text, isAside } = speech;
     findings.mention(text, by === "user" && text.length > TYPED_CHARS ? "pasted" : by, id, { isMasked: true });
-    const entries = entriesOf(speech, sentences, findings);
+    const entries = entriesOf(speech, sentences, chatFactor(speeches, index), findings);
     const asked = question;
     question =
       by === "assistant" && !isAside ? sentences.slice(-2).findLast(({ text }) => isQuestion(text)) : undefined;
@@ -94,6 +103,16 @@ export function addStatements(speeches: readonly Speech[], findings: Findings): 
   }
 }
 
+/**
+ * What it does to a message's weight that it was met with words alone. Whatever the user said then has left no other
+ * trace, while a question that the assistant answered offhand can be answered again.
+ */
+function chatFactor(speeches: readonly Speech[], index: number): number {
+  const [request, reply] = speeches.slice(speeches[index]?.by === "user" ? index : index - 1, index + 2);
+  if (request?.by !== "user" || reply?.id !== request.id + 1 || reply.isAside) return 1;
+  return request === speeches[index] ? 2 : isQuestion(request.text) ? 0.5 : 1;
+}
+
 /** The opening of a user's message together with the question before it, if it reads as the answer. */
 function answerOf(id: number, opening: string, question: string, entries: readonly Entry[]): Entry | undefined {
   if (isQuestion(opening) || (opening.length > ANSWER_CHARS && !YES_OR_NO.test(opening))) return undefined;
@@ -111,8 +130,9 @@ function answerOf(id: number, opening: string, question: string, entries: readon
   };
 }
 
-function entriesOf(speech: Speech, sentences: readonly Worded[], findings: Findings): Entry[] {
+function entriesOf(speech: Speech, sentences: readonly Worded[], inChat: number, findings: Findings): Entry[] {
   const { id, by } = speech;
+  const isTyped = by === "user" && speech.text.length <= TYPED_CHARS;
   const voice = by === "user" ? 4 : speech.isAside ? 0.8 : 2;
   const scored: { part: number; kind: Kind; text: string; worth: number }[] = [];
   let hasOpened = false;
@@ -124,17 +144,17 @@ function entriesOf(speech: Speech, sentences: readonly Worded[], findings: Findi
     const kind = isCode ? "turn" : kindOf(text, speech, statesValue && words.length >= 3);
     let worth = substance(words) * (statesValue ? 2 : PROPER_NAME.test(text) ? 1.2 : 1);
     if (isCode) worth *= 0.15;
-    else if (kind !== "turn") worth *= kind === "open" ? 3 : 1.5;
-    else if ((by === "assistant" || speech.text.length > TYPED_CHARS) && (FILLER.test(text) || /[:：?？]$/.test(text)))
-      worth *= 0.3;
+    else if (kind !== "turn") worth *= kind === "open" || (kind === "rule" && isTyped) ? 3 : 1.5;
+    else if (!isTyped && (FILLER.test(text) || /[:：?？]$/.test(text))) worth *= 0.3;
     else if (by === "assistant" && FINDING.test(text)) worth *= 1.5;
+    if (by === "user" ? !isQuestion(text) : kind === "turn") worth *= inChat;
     if (leans && by === "assistant" && kind === "turn") worth *= 0.4;
     // Plain statements are lost for good; talk about code can be read again in the code.
     worth /= 1 + (text.match(CODE_MARKS)?.length ?? 0) / (by === "user" ? 12 : 8);
-    // A message opens with its point, and a question is of little use without the answer.
+    // A long message or a reply opens with its point, and a question is of little use without the answer.
     const opens: boolean = !hasOpened && words.length * (words[0]?.share ?? 1) >= 3;
     hasOpened ||= opens;
-    if (opens) worth *= by === "assistant" && !speech.isAside ? 2 : 1.3;
+    if (opens && !isTyped) worth *= by === "assistant" && !speech.isAside ? 2 : 1.3;
     if (by === "user" && isQuestion(text)) worth *= 0.7;
     scored.push({ part, kind, text, worth });
   }
@@ -147,7 +167,7 @@ function entriesOf(speech: Speech, sentences: readonly Worded[], findings: Findi
       kind,
       by,
       text,
-      weight: (voice * worth) / (1 + rank / 4),
+      weight: (voice * worth) / (1 + rank / (isTyped ? 12 : 4)),
     }));
 }
 
@@ -166,7 +186,7 @@ function kindOf(text: string, { by, isAside, text: whole }: Speech, statesValue:
   if (isQuestion(text) || /[:：]$/.test(text) || LOG_LINE.test(text)) return "turn";
   if (ERRATUM.test(text)) return "fact";
   if (by === "user" && RULE.test(text)) return "rule";
-  if (!isAside && PENDING.test(text)) return "open";
+  if (!isAside && PENDING.test(text) && wordsOf(text).length > 1) return "open";
   if (DECISION.test(text) && !(by === "assistant" && FILLER.test(text) && !statesValue)) return "fact";
   if (by === "assistant" || !statesValue) return "turn";
   return CORRECTION.test(text) || (whole.length <= TYPED_CHARS && !ASKING.test(text)) ? "fact" : "turn";

@@ -1,7 +1,8 @@
 import fc from "fast-check";
 import { countTokens } from "gpt-tokenizer/encoding/o200k_base";
 import { expect, it } from "vitest";
-import { fileLedger, formatBrief, mergeDigests, statusOf } from "../../../core/brief/index.js";
+import { fileLedger, formatBrief, mergeDigests } from "../../../core/brief/index.js";
+import { statusOf } from "../../../core/brief/status.js";
 import { estimateTokens } from "../../../core/fill/estimate-tokens.js";
 import { assistant, briefOver, call, digestsOf, routine, run, user } from "./conversation.js";
 
@@ -69,11 +70,11 @@ it("says where things stand, and which files were touched", () => {
     [run("make migrate", "Error: no such role"), assistant("The rollback script is not written yet.")],
   ]);
   expect(statusOf(digests, 300)).toEqual({
-    goal: { id: 1, text: "Port the booking system to Postgres without downtime." },
-    status: [{ id: 2, text: "The cutover is at 02:00." }],
+    goal: { id: 1, by: "user", text: "Port the booking system to Postgres without downtime." },
+    status: [{ id: 2, by: "user", text: "The cutover is at 02:00." }],
     open: [
-      { id: 6, text: '`make migrate` failed: "Error: no such role"' },
-      { id: 7, text: "The rollback script is not written yet." },
+      { id: 6, by: "tool", text: '`make migrate` failed: "Error: no such role"' },
+      { id: 7, by: "assistant", text: "The rollback script is not written yet." },
     ],
   });
   expect(fileLedger(digests, 100)).toBe("## Files\n- Changed in db/: schema.sql (#3)");

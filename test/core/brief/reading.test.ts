@@ -1,13 +1,14 @@
 import { describe, expect, it } from "vitest";
-import { statusOf } from "../../../core/brief/index.js";
+import { statusOf } from "../../../core/brief/status.js";
 import { estimateTokens } from "../../../core/fill/estimate-tokens.js";
-import { assistant, briefOver, call, digestsOf, routine, section, user } from "./conversation.js";
+import { assistant, briefOver, call, digestsOf, routine, run, section, user } from "./conversation.js";
 
 const goal = user("Move the billing service to the new cluster.");
 
 describe("a line can be read alone", () => {
   it.each([
     "Perfect!",
+    "Hi there!",
     "Thank you so much for your help!",
     "You're absolutely right!",
     "If you need any further assistance, feel free to ask!",
@@ -81,12 +82,18 @@ describe("where the work stands", () => {
     expect(estimateTokens(/^Other names.*/m.exec(text)?.[0] ?? "")).toBeLessThan(15);
   });
 
+  it("includes a failure since the last request", () => {
+    const failure = run("make switch", "Error: the proxy refused the new certificate of the northern billing cluster");
+    const text = briefOver([[goal, ...routine(20), ending[0], ...failure]], { maxTokens: 130 });
+    expect(section(text, "Errors")).toContain("proxy refused");
+  });
+
   it("has a question or a request open until it is answered", () => {
     const open = (...stretches) => statusOf(digestsOf([[goal], ...stretches]), 250).open.map(({ text }) => text);
     const question = [assistant("Shall I delete the old volumes?")];
     const request = [user("Resize the new volumes first."), ...call("resize", {})];
     expect(open(question)).toEqual(["Shall I delete the old volumes?"]);
-    expect(open(question, request)).toEqual([expect.stringContaining("User: Resize the new volumes first.")]);
+    expect(open(question, request)).toEqual(["Resize the new volumes first."]);
     expect(open(question, request, [assistant("All volumes are resized.")])).toEqual([]);
   });
 });

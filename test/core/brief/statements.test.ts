@@ -38,6 +38,26 @@ describe("what was said", () => {
     expect(section(text, "Open")).toContain("not moved yet. (#4)");
   });
 
+  it.each([
+    ["And don't page anyone at night.", true],
+    ["The archive always comes first.", true],
+    ["This has never happened before, I've always been happy with you.", false],
+  ])("takes %s for an instruction: %s", (sentence, isRule) => {
+    expect(section(briefOver([[goal, user(sentence)]]), "Standing").includes(sentence)).toBe(isRule);
+  });
+
+  it("in a plain chat prefers what the user told to what the assistant can say again", () => {
+    const trivia = ["roses", "tulips", "ferns", "maples", "lilies", "asters", "poppies", "willows"].flatMap(
+      (plant, n) => [
+        user(`When are ${plant} planted?`),
+        assistant(`Gardeners set ${plant} ${n + 12} centimetres deep, ${["early", "late"][n % 2]} in week ${n + 30}.`),
+      ],
+    );
+    const told = [user("Sounds fine. The beds get little sun. Our dog chews every plant."), assistant("Noted.")];
+    const text = briefOver([[user("Help me plan the garden."), ...told, ...trivia]], { maxTokens: 130 });
+    expect(text).toContain("The beds get little sun. Our dog chews every plant.");
+  });
+
   it("takes the first instruction as the goal, not a greeting or a later stretch's first request", () => {
     const text = briefOver([[user("Hello!"), assistant("Hi."), goal], [user("Now rename the staging namespace.")]]);
     expect(section(text, "First request")).toBe("First request\n- Move the billing service to the new cluster. (#3)");
@@ -164,6 +184,10 @@ describe("sentences", () => {
       "好的。",
       "再见",
     ]);
+  });
+
+  it("go on after an ellipsis", () => {
+    expect(texts("The grant fell through... so we have 900 left.")).toHaveLength(1);
   });
 
   it("keep short list items with their lead-in", () => {

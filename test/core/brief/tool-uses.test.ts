@@ -62,6 +62,12 @@ describe.each([
     expect(over(failure, run("cd app && cargo test 2>&1 | tail", "4 passed"))).not.toContain("mismatched");
   });
 
+  it("pytest is one job, however it is started", () => {
+    const failed = run("pytest tests/test_cells.py", "FAILED tests/test_cells.py::test_merge");
+    expect(section(over(failed), "Errors")).toContain("test_merge");
+    expect(section(over(failed, run("python -m pytest", "9 passed")), "Errors")).toBe("");
+  });
+
   it("a search that finds nothing is no error", () => {
     expect(section(over(run("make lint; grep -r needle .", "Exit code 1")), "Errors")).toBe("");
   });
@@ -79,7 +85,7 @@ describe.each([
   it("a ticked box closes its step", () => {
     const text = over([assistant("- [ ] Parse dates\n- [ ] Parse money")], [assistant("- [x] Parse dates")]);
     expect(section(text, "Done")).toContain("Parse dates");
-    expect(section(text, "Open")).toBe("Open\n- Parse money (#2)");
+    expect(section(text, "Open")).toBe("Open when last mentioned\n- Parse money (#2)");
   });
 });
 
@@ -111,7 +117,7 @@ it("keeps what a support agent looked up and did", () => {
   expect(section(text, "Done")).toContain('refundItem(sku: POT2) → "refund: RF905" (#5)');
 });
 
-it("tells failed attempts from the final state, and names what was acted on", () => {
+it("tells failed attempts from the final state", () => {
   const move = (day, ...outcome) => call("update_delivery", { parcel_id: "PX7731", day }, ...outcome);
   const tries = [user("Deliver my parcel earlier."), move("Monday", "Error: no slot")];
   expect(section(briefOver([tries]), "Errors")).toContain("no slot");
@@ -119,7 +125,6 @@ it("tells failed attempts from the final state, and names what was acted on", ()
   expect(section(text, "Errors")).toBe("");
   expect(text).toContain('update_delivery failed and was tried again: "Error: no slot" (#3)');
   expect(section(text, "Done")).toContain("Tuesday");
-  expect(section(text, "Decisions")).toContain("parcel_id: PX7731 (#5)");
 });
 
 it("says which file defines a name, however far down, and which files a search found", () => {

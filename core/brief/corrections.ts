@@ -38,7 +38,7 @@ export function correctionsAmong(candidates: readonly Candidate[]): (earlier: Ca
     if (!isSaid(earlier.entry) && kind !== "done") return [];
     const { words } = earlier;
     const hasNumber = words.some(isNumber);
-    const forms = by === "user" ? formsOf(text) : [];
+    const forms = hasNumber && by === "user" ? formsOf(text) : [];
     const found = changes.filter((change) => {
       const later = change.entry;
       if (later.id <= id || (later.by !== by && (later.by !== "user" || by === "tool"))) return false;
@@ -52,7 +52,8 @@ export function correctionsAmong(candidates: readonly Candidate[]): (earlier: Ca
       // With no topic in common, "the 12th, not the 10th" names the old value, and "2,400 now" looks like it.
       return (
         isRelated ||
-        (by === "user" && ((later.kind === "fact" && repeated > 0) || shareIn(forms, formsOf(later.text)) > 0))
+        (by === "user" && later.kind === "fact" && repeated > 0) ||
+        (forms.length > 0 && shareIn(forms, formsOf(later.text)) > 0)
       );
     });
     return found.filter(({ entry }, index) => index < MOST_UNMARKED || CORRECTION.test(entry.text));

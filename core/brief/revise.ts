@@ -46,9 +46,9 @@ function thingOf(text: string): string | undefined {
  * longer called open.
  */
 export function revise(entries: readonly Entry[], goal: number | undefined): Entry[] {
-  /** What has become of an entry; nothing if it is gone. */
-  const fates = new Map<Entry, Entry[]>();
-  const remove = (entry: Entry) => entry.id !== goal && fates.set(entry, []);
+  /** What has become of an entry; false if it is gone. */
+  const fates = new Map<Entry, Entry | false>();
+  const remove = (entry: Entry) => entry.id !== goal && fates.set(entry, false);
   const stated: Claim[] = [];
   let open: Claim[] = [];
   const assigned = new Map<string, Entry>();
@@ -86,7 +86,7 @@ export function revise(entries: readonly Entry[], goal: number | undefined): Ent
       if (isDone) kind = "done";
       if (open.some((other) => other.entry === earlier)) continue;
       if (isDone) remove(earlier);
-      else fates.set(earlier, [{ ...earlier, kind: "turn", weight: earlier.weight / 2 }]);
+      else fates.set(earlier, { ...earlier, kind: "turn", weight: earlier.weight / 2 });
     }
     for (const earlier of corrects ? stated.slice(-REACH) : []) {
       const overlap = shareIn(earlier.topic, claim.topic);
@@ -97,11 +97,11 @@ export function revise(entries: readonly Entry[], goal: number | undefined): Ent
       kind = earlier.entry.kind === "rule" && overlap > 0.5 ? "rule" : kind === "turn" ? "fact" : kind;
       weight = Math.max(weight, earlier.entry.weight);
     }
-    fates.set(entry, [{ ...entry, kind, weight }]);
+    fates.set(entry, { ...entry, kind, weight });
     // Each item of a list is a point of its own.
     if (kind === "open") open = [...open.slice(-REACH), ...text.split("; ").map((item) => claimOf(entry, item))];
     else if (kind !== "turn") stated.push(claim);
     if (question) stated.push({ ...claimOf(entry, question), values: claim.values });
   }
-  return entries.flatMap((entry) => fates.get(entry) ?? entry);
+  return entries.map((entry) => fates.get(entry) ?? entry).filter((fate) => fate !== false);
 }

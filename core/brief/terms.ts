@@ -30,8 +30,11 @@ export function wordsOf(text: string): string[] {
 }
 
 /** The share of `words` that a text or a list of words holds. */
-export const shareIn = (words: readonly string[], others: string | readonly string[]): number =>
-  words.filter((word) => others.includes(word)).length / Math.max(1, words.length);
+export function shareIn(words: readonly string[], others: string | readonly string[]): number {
+  let count = 0;
+  for (const word of words) if (others.includes(word)) count++;
+  return count / Math.max(1, words.length);
+}
 
 const [LOWER, UPPER, DIGIT, UNDERSCORE, DOT] = [1, 2, 4, 8, 16];
 const CLASSES = Uint8Array.from({ length: 128 }, (_, code) =>

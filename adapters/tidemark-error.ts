@@ -1,4 +1,4 @@
-import * as E from "fp-ts/Either";
+import type * as E from "fp-ts/Either";
 import type { Problem } from "../core/problem.js";
 
 /** The one error that tidemark throws. Branch on `code`, which is stable; the message is for people. */
@@ -17,7 +17,8 @@ export class TidemarkError extends Error {
 
 /** Core's answer, or its problem as a thrown error. */
 export function orThrow<Value>(result: E.Either<Problem, Value>): Value {
-  if (E.isLeft(result)) throw new TidemarkError(result.left.code, result.left.message);
+  // By its tag, which keeps fp-ts out of a page that only uses `brief`.
+  if (result._tag === "Left") throw new TidemarkError(result.left.code, result.left.message);
   return result.right;
 }
 

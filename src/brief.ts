@@ -1,4 +1,5 @@
 import { anthropic } from "../adapters/formats/anthropic.js";
+import { decodeMessage } from "../adapters/formats/decode-message.js";
 import { openAiChat } from "../adapters/formats/openai-chat.js";
 import { TidemarkError } from "../adapters/tidemark-error.js";
 import { type BriefReport, briefOf, type ToolRule } from "../core/brief/index.js";
@@ -6,7 +7,6 @@ import { isToolRule, TOOL_RULE_SHAPE } from "../core/brief/options.js";
 import { limits } from "../core/limits.js";
 import { showValue } from "../core/problem.js";
 import { isFields } from "../core/transcript/json.js";
-import { decodeMessage } from "./archive/stored-message.js";
 
 export interface BriefOptions {
   /** The budget, in estimated tokens. Default: 2,000. */

@@ -12,8 +12,8 @@ const ASSIGNMENT =
 const MONTH = /(?<=\d\.?) (?:Jan|Feb|M[aä]r|Apr|Ma[iy]|Ju[nl]|Aug|Sep|O[ck]t|Nov|De[cz])[a-z]{0,6}(?=\.?$)/;
 /** Without these, "logged" meets "logging". */
 const ENDING = /(?:ing|e?[ds]|e)$/;
-/** A label such as "Remaining:", and words that say how something stands but not what it is. */
-const CUES = new RegExp(`^[a-zä ]{1,20}:|${CORRECTION.source}|${DONE.source}`, "gi");
+/** A label such as "Remaining:", a value that is denied, and words that say how something stands but not what it is. */
+const CUES = new RegExp(`^[a-zä ]{1,20}:|\\b(?:not|nicht) \\d[^,.]{0,20}|${CORRECTION.source}|${DONE.source}`, "gi");
 /** A denial, a promise or a condition. */
 const NO_REPORT = /n't|'ll|\b(?:not|nicht|will|once|when|if|should|must|needs?|soll|muss)\b/i;
 
@@ -88,11 +88,15 @@ export function revise(entries: readonly Entry[], goal: number | undefined): Ent
       if (isDone) remove(earlier);
       else fates.set(earlier, { ...earlier, kind: "turn", weight: earlier.weight / 2 });
     }
-    for (const earlier of corrects ? stated.slice(-REACH) : []) {
+    const earlierOnes = corrects ? stated.slice(-REACH) : [];
+    const meant = earlierOnes.filter(({ topic }) => shareIn(claim.topic, topic) === 1);
+    for (const earlier of earlierOnes) {
       const overlap = shareIn(earlier.topic, claim.topic);
       if (earlier.entry.id === id || overlap < 0.25 || (earlier.entry.by === "user" && by !== "user")) continue;
       const differs = earlier.values.length > 0 && shareIn(claim.values, earlier.values) < 1 && claim.values.length > 0;
-      if (overlap > 0.5 && differs && earlier.entry.kind !== "rule") remove(earlier.entry);
+      // "The hotel budget" is not "the flight budget", and "the budget" is either only if there is no other.
+      const isRestated = overlap === 1 || (overlap > 0.5 && meant.length === 1 && meant[0] === earlier);
+      if (isRestated && differs && earlier.entry.kind !== "rule") remove(earlier.entry);
       // A change to an instruction is printed beside it.
       kind = earlier.entry.kind === "rule" && overlap > 0.5 ? "rule" : kind === "turn" ? "fact" : kind;
       weight = Math.max(weight, earlier.entry.weight);

@@ -1,8 +1,8 @@
+import { decodeMessage } from "../../adapters/formats/decode-message.js";
 import { fromStored } from "../../adapters/formats/stored-value.js";
-import { TidemarkError } from "../../adapters/tidemark-error.js";
 import type { Format } from "../../core/ports/format.js";
 import type { Json } from "../../core/transcript/json.js";
-import type { Message, NumberedMessage } from "../../core/transcript/message.js";
+import type { NumberedMessage } from "../../core/transcript/message.js";
 
 /** The body of a `message` row. */
 export interface MessageRow {
@@ -30,10 +30,3 @@ export function storedMessage(id: number, row: MessageRow, format: Format): Stor
 
 /** Plain data as the host holds it, which for some formats is a class instance. */
 export const toHost = (format: Format, data: unknown): unknown => format.fromData?.(data) ?? data;
-
-/** Decodes one message, or throws an error that names `place`, the path within it and the cause. */
-export function decodeMessage(format: Format, data: unknown, place: string): Message {
-  const decoded = format.decode(data);
-  if ("reason" in decoded) throw new TidemarkError("INVALID_MESSAGE", `${place}${decoded.path}: ${decoded.reason}.`);
-  return decoded;
-}

@@ -1,7 +1,7 @@
+import { decodeMessage } from "../../adapters/formats/decode-message.js";
 import type { ArchivedSession } from "../../adapters/formats/recorded/recording.js";
 import { TidemarkError } from "../../adapters/tidemark-error.js";
 import { countIds } from "../../core/transcript/ranges.js";
-import { decodeMessage } from "../archive/stored-message.js";
 import { archiveMessage } from "../turn/archive-message.js";
 import type { Draft } from "../turn/draft.js";
 import { printOf } from "../turn/input.js";

@@ -1,8 +1,8 @@
+import { decodeMessage } from "../../adapters/formats/decode-message.js";
 import type { Cut } from "../../core/compaction/plan-cut.js";
 import { BRIDGE_TEXT } from "../../core/compaction/view.js";
 import { messageTokens } from "../../core/fill/estimate-tokens.js";
 import type { CompactionMark } from "../../core/session/log.js";
-import { decodeMessage } from "../archive/stored-message.js";
 import { printOf } from "../turn/input.js";
 import { summaryMessage } from "../turn/render.js";
 import { currentView, type TurnContext } from "../turn/turn-context.js";

@@ -1,9 +1,9 @@
 import type { EngineOptions } from "../../adapters/config/schema/index.js";
+import { decodeMessage } from "../../adapters/formats/decode-message.js";
 import type { RecordedSession } from "../../adapters/formats/recorded/recording.js";
 import { messageTokens } from "../../core/fill/estimate-tokens.js";
 import { sumOf } from "../../core/sum-of.js";
 import type { Message } from "../../core/transcript/message.js";
-import { decodeMessage } from "../archive/stored-message.js";
 import { sessionContext } from "../engine/create-engine.js";
 import { createSession } from "../engine/create-session.js";
 import { Formats } from "../engine/formats.js";

@@ -1,3 +1,4 @@
+import { decodeMessage } from "../../adapters/formats/decode-message.js";
 import { fromStored } from "../../adapters/formats/stored-value.js";
 import { messageTokens } from "../../core/fill/estimate-tokens.js";
 import { readGauge, wholeFill } from "../../core/fill/gauge.js";
@@ -11,7 +12,7 @@ import { sumOf } from "../../core/sum-of.js";
 import type { Json } from "../../core/transcript/json.js";
 import { proseOf } from "../../core/transcript/message.js";
 import { isRequest } from "../../core/transcript/request.js";
-import { decodeMessage, toHost } from "../archive/stored-message.js";
+import { toHost } from "../archive/stored-message.js";
 import type { SessionContext } from "../engine/session-context.js";
 import { announce } from "../turn/announce.js";
 import { checkTurnOptions } from "../turn/call-options.js";

@@ -1,3 +1,4 @@
+import { decodeMessage } from "../../adapters/formats/decode-message.js";
 import { mayOverflow } from "../../core/compaction/budget.js";
 import { currentRequest, unseenIds } from "../../core/compaction/view.js";
 import { branchNotice } from "../../core/fill/branch-notice.js";
@@ -6,7 +7,6 @@ import { stepNotices } from "../../core/fill/notice-level.js";
 import { noticeInstruction, noticeText } from "../../core/fill/notice-text.js";
 import type { Notice } from "../../core/ports/session.js";
 import type { NumberedMessage } from "../../core/transcript/message.js";
-import { decodeMessage } from "../archive/stored-message.js";
 import { amend } from "../turn/amend.js";
 import { currentView, measure, ratioOf, type TurnContext } from "../turn/turn-context.js";
 import { isHeard, NO_ROOM } from "./delivery.js";

@@ -1,8 +1,8 @@
+import { decodeMessage } from "../../adapters/formats/decode-message.js";
 import { fromStored } from "../../adapters/formats/stored-value.js";
 import type { RecordOptions } from "../../core/ports/session.js";
 import { identify } from "../../core/session/identify.js";
 import { sharedLength, sliceRanges } from "../../core/transcript/ranges.js";
-import { decodeMessage } from "../archive/stored-message.js";
 import type { SessionContext } from "../engine/session-context.js";
 import { archiveMessage } from "./archive-message.js";
 import { checkRecordOptions } from "./call-options.js";

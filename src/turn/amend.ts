@@ -1,3 +1,4 @@
+import { decodeMessage } from "../../adapters/formats/decode-message.js";
 import { type Amendment, editFor } from "../../core/compaction/amendment.js";
 import { currentRequest, staleReasoning, unseenIds, type View } from "../../core/compaction/view.js";
 import { messageTokens } from "../../core/fill/estimate-tokens.js";
@@ -6,7 +7,6 @@ import { isRecallTool } from "../../core/recall/tool-names.js";
 import type { SessionEvent } from "../../core/session/log.js";
 import { formOf, headerOf, type SessionState, shownPrint } from "../../core/session/state.js";
 import { type Part, partsOf } from "../../core/transcript/message.js";
-import { decodeMessage } from "../archive/stored-message.js";
 import { printOf } from "./input.js";
 import { currentView, frameOf, type TurnContext } from "./turn-context.js";
 

@@ -1,3 +1,4 @@
+import { decodeMessage } from "../../adapters/formats/decode-message.js";
 import { messageTokens } from "../../core/fill/estimate-tokens.js";
 import type { Format } from "../../core/ports/format.js";
 import { indexMessage } from "../../core/recall/index-entry.js";
@@ -5,7 +6,7 @@ import { type ToolOfCall, withoutRecall } from "../../core/recall/searchable-tex
 import { headerFor } from "../../core/session/identify.js";
 import type { Header } from "../../core/session/log.js";
 import type { Json } from "../../core/transcript/json.js";
-import { decodeMessage, type MessageRow } from "../archive/stored-message.js";
+import type { MessageRow } from "../archive/stored-message.js";
 import type { Draft } from "./draft.js";
 import { storable } from "./input.js";
 

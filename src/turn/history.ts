@@ -1,8 +1,8 @@
+import { decodeMessage } from "../../adapters/formats/decode-message.js";
 import { fromStored } from "../../adapters/formats/stored-value.js";
 import type { Format } from "../../core/ports/format.js";
 import { headerOf } from "../../core/session/state.js";
 import { type NumberedMessage, textOf } from "../../core/transcript/message.js";
-import { decodeMessage } from "../archive/stored-message.js";
 import type { Draft } from "./draft.js";
 import type { Input } from "./input.js";
 

@@ -1,11 +1,11 @@
 import * as E from "fp-ts/Either";
+import { decodeMessage } from "../../adapters/formats/decode-message.js";
 import { isStoredAs, toStored } from "../../adapters/formats/stored-value.js";
 import { TidemarkError } from "../../adapters/tidemark-error.js";
 import type { Format } from "../../core/ports/format.js";
 import { showValue } from "../../core/problem.js";
 import { canonicalJson, hashText } from "../../core/transcript/fingerprint.js";
 import type { Json } from "../../core/transcript/json.js";
-import { decodeMessage } from "../archive/stored-message.js";
 import type { SessionContext } from "../engine/session-context.js";
 
 /** A private copy of one input message. */

@@ -14,7 +14,7 @@ const EXIT_CODE = /(?:^Exit code:?|exited with code|<returncode>|"(?:exit_?code|
 const OPENS_WITH_ERROR =
   /^\s*(?:<tool_use_error>|(?:error|fatal|exception|fehler)\b|Traceback|错误|錯誤|エラー|\{\s*"error":\s*["{])/i;
 const ERROR_LINE =
-  /^(?:E {2,}\S|(?:--- )?FAIL|ERROR\b|[Ee]rror[:[]|fatal:|panic:|npm (?:ERR|error)|[\w.]{0,80}(?:Error|Exception):).*|^.{0,160}(?:: error|command not found).*/m;
+  /^(?:E {2,}\S|(?:--- )?FAIL|ERROR\b|[Ee]rror[:[]|fatal:|panic:|npm (?:ERR|error)|[\w.]{0,80}(?:Error|Exception):).*|^.{0,160}(?:: error|command not found|\b[1-9]\d{0,5} failed).*/m;
 /** What harnesses wrap around output. */
 const WRAPPING =
   /^(?:Chunk ID:|Wall time:|Process exited|Original token count:|Output:$|Exit code:? -?\d|Command exited with).*|<returncode>-?\d+|<\/?(?:returncode|output|tool_use_error)>|<system-reminder>[\s\S]*?(?:<\/system-reminder>|$(?![\s\S]))/gm;
@@ -22,6 +22,13 @@ const WRAPPING =
 const NOT_RUN = /^.{0,40}(?:user doesn't want to|Sibling tool call|Request interrupted|aborted)/i;
 const VERDICT =
   /^\[[\w/.-]+ (?:\(root-commit\) )?[\da-f]{7,64}\] .*|^.{0,80}\b\d+ (?:passed|failed|passing|pass)\b.*|^https:\/\/\S+\d$/m;
+
+/** How tools say, without an error flag, that they changed nothing: in their first line, or in a field. */
+const DECLINED =
+  /^[^\n{[]{0,100}\b(?:denied|declined|not found|no such|failed to|could not)\b|^\{[^{}]{0,200}"(?:(?:success|ok)": ?false|status": ?"(?:fail|error))/i;
+
+/** For calls that were to change something. What a lookup returns may speak of a failure without being one. */
+export const hasFailedToChange = ({ failed, output }: Seen): boolean => failed || DECLINED.test(output);
 
 export const wasRun = (output: string): boolean => !NOT_RUN.test(output);
 

@@ -3,7 +3,7 @@ import { isFields, parseJson } from "../../transcript/json.js";
 import type { Kind } from "../digest.js";
 import { quote, snippet } from "../text.js";
 import type { Findings } from "./findings.js";
-import { addError, errorLine, type Seen, unwrap } from "./outcome.js";
+import { addError, errorLine, hasFailedToChange, type Seen, unwrap } from "./outcome.js";
 import { showJson } from "./show-json.js";
 
 const WEIGHT = { deed: 180, record: 35, attempt: 25, report: 14 };
@@ -34,7 +34,7 @@ export function addServiceCall(use: Seen, findings: Findings, maxTokens: number)
   // Of many records that were looked through, the one that matters is named again.
   const relevance = findings.isTalkedOf(values) ? 3 : findings.isNew(`tool ${name}`) ? 1 : 0.3;
   findings.mention(values, "argument", id);
-  if (use.failed) {
+  if (isDeed ? hasFailedToChange(use) : use.failed) {
     // The talk around a failed attempt may be kept, and would read as if it had come true.
     if (!isDeed || !findings.isSettled(subject, id)) addError(use, call, subject, findings);
     else add("turn", `${tool} failed and was tried again: ${quote(errorLine(output), 120)}`, WEIGHT.attempt);

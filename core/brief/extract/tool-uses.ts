@@ -5,7 +5,7 @@ import { isFileName, namesOf } from "../terms.js";
 import { excerpt, quote, snippet, withoutColour } from "../text.js";
 import { type Action, actionOf, declaredNames, newText, textsOf } from "./action.js";
 import type { Findings } from "./findings.js";
-import { addError, commandFailed, reportsError, type Seen, verdictLine, wasRun } from "./outcome.js";
+import { addError, commandFailed, hasFailedToChange, reportsError, type Seen, verdictLine, wasRun } from "./outcome.js";
 import { addPlan } from "./plan.js";
 import { addServiceCall } from "./service-call.js";
 import { jobOf, readShell } from "./shell.js";
@@ -90,13 +90,14 @@ function addListing({ id, result, output }: Seen, findings: Findings): void {
 }
 
 function addChange(use: Seen, paths: readonly string[], findings: Findings): void {
-  if (!use.failed) addFiles(findings, use.id, "changed", paths);
-  const source = !use.failed && paths.length === 1 ? newText(use.input) : "";
+  const failed = hasFailedToChange(use);
+  if (!failed) addFiles(findings, use.id, "changed", paths);
+  const source = !failed && paths.length === 1 ? newText(use.input) : "";
   const names = source ? declaredNames(source) : [];
   if (names.length > 0) findings.locate(names, "defined", use.id, `Written in ${fileName(paths[0] ?? "")}`, source);
   for (const path of use.result ? paths : []) {
     const subject = findings.settle(`change ${path}`, use.id);
-    if (use.failed) addError(use, `${snippet(use.name, 80)} of ${showPath(path)}`, subject, findings);
+    if (failed) addError(use, `${snippet(use.name, 80)} of ${showPath(path)}`, subject, findings);
   }
 }
 

@@ -1,9 +1,9 @@
 import { readdirSync, readFileSync, statSync } from "node:fs";
 import { join } from "node:path";
 import * as E from "fp-ts/Either";
+import { decodeMessage } from "../../../adapters/formats/decode-message.js";
 import { readRecording } from "../../../adapters/formats/recorded/read-recording.js";
 import { type Message, partsOf, proseOf } from "../../../core/transcript/message.js";
-import { decodeMessage } from "../../../src/archive/stored-message.js";
 import { Formats } from "../../../src/engine/formats.js";
 
 /** Every session in a folder as OpenAI chat messages, which all the contestants can take. */

@@ -96,3 +96,23 @@ describe.each([
     expect(openAfter(assistant("Not quite yet."))).toBe("");
   });
 });
+
+describe("a correction removes", () => {
+  const briefOf = (...texts) => briefOver([[goal, ...texts.flatMap((text) => [user(text), assistant("Noted.")])]]);
+  const budgets = ["The hall budget is 500 euros.", "The food budget is 900 euros."];
+
+  it.each([
+    [[...budgets, "Actually, the hall budget is 650 euros."], "500", "900"],
+    [[...budgets, "Actually, the hall budget is 650."], "500", "900"],
+    [["会场的预算是500元。", "餐饮的预算是900元。", "更正：会场的预算是650元。"], "500", "900"],
+  ])("only what it restates: %j", (texts, corrected, other) => {
+    expect(briefOf(...texts)).not.toContain(corrected);
+    expect(briefOf(...texts)).toContain(other);
+  });
+
+  it.each([
+    "Actually, the music budget is 650 euros.",
+    "Actually, the budget is 650 euros.",
+    "No, the hall budget is not 650 euros.",
+  ])("nothing in %j", (text) => expect(briefOf(...budgets, text)).toMatch(/500.*900/s));
+});

@@ -168,3 +168,22 @@ it("masks secrets wherever they stand, bare names included", () => {
   expect(text).not.toMatch(/tulip|meadow|heron|otter|walnut|7tree|maple|Part/);
   expect(text).toContain("primary_db");
 });
+
+describe("a call that failed without an error flag", () => {
+  it.each([
+    ["cancel_order", { order_id: "A1" }, '{"success": false, "reason": "already shipped"}'],
+    ["refund_order", { order_id: "A1" }, '{"status":"failed","message":"card expired"}'],
+    ["create_ticket", { title: "Import" }, "Permission denied"],
+    ["edit", { path: "b.ts", new_text: "x" }, "The text to replace was not found."],
+    ["shell", { command: "pytest" }, "=== 3 failed, 10 passed ==="],
+  ])("is an error, and not done: %s", (name, input, output) => {
+    const text = briefOver([[goal, call(name, input, output)]]);
+    expect(section(text, "Errors")).toContain("failed");
+    expect(section(text, "Done") + section(text, "Files")).toBe("");
+  });
+
+  it("is not a lookup that finds a failure, or a run with none", () => {
+    const lookup = call("get_payment", { id: "A1" }, '{"status":"failed"}');
+    expect(section(briefOver([[goal, lookup, run("pytest", "0 failed, 10 passed")]]), "Errors")).toBe("");
+  });
+});

@@ -11,11 +11,15 @@ export type SecretKind = (typeof SECRET_KINDS)[number];
 /** Between a name and its value: `=`, `:` and the like, in code, prose and Markdown. */
 const OPERATOR = String.raw`[\]*]{0,2}[ \t]{0,4}(?::=|=>|: ?\w{1,20} =|[:=：]\*{0,2})[ \t]{0,4}`;
 const ASSIGN = String.raw`\\{0,3}["']?${OPERATOR}`;
+/** The same with no operator: a Dockerfile's `ENV`, a call's next argument, the `value` under a `name` in YAML. */
+const SPACED = String.raw`(?:(?<=\bENV \w{1,60}) |(?<=\(\\{0,3}["']\w{1,60})\\{0,3}["'], ?(?=\\{0,3}["'])|(?:\r?\n|\\n) {1,40}value: )`;
 const NOT_A_SECRET = String.raw`(?!\[REDACTED|\$[{(]|\$[A-Z_]+\b(?![^\s"'\\])|<\w+>|process\.env|os\.environ|(?:string|str|null|none|true|false|undefined)\b(?![^\s,;)\]}|]))`;
+/** An unquoted value that is source code or a message: a call, a variable named for what it holds, a field's rule. */
+const NOT_CODE = String.raw`(?!\w{1,20} =|(?<=[ \t])[a-z_][\w.]{0,60}[([]|[a-z_.]{0,40}password(?![^\s,;)])|(?:required|optional)\b(?![^\s\x60.,]))`;
 const KEY = String.raw`(?=[\w+/=.-]{0,40}\d|[\w+/=-]{24})[\w+/=.-]{8}[\w+/=.-]*`;
-const PASSWORD_NAME = "(?:password|passwd|passphrase|passwort|[_-]pwd|_pass|密[码碼]|パスワード)";
+const PASSWORD_NAME = "(?:password|(?<!/)passwd|passphrase|passwort|[_;-]pwd|_pass|密[码碼]|パスワード)";
 const KEY_NAME =
-  "(?:(?:api|access|secret)[_ -]?key|[_-]secret|\\bsecret|(?:access|auth|api|refresh|bot|session)[_-]?token|_token)";
+  "(?:(?:api|access|secret|account)[_ -]?key|ai_key|[_-]secret|\\bsecret|(?:access|auth|api|refresh|bot|session)[_-]?token|_token)";
 
 /** The value of a command's flag: `--name value`, also as `--db-name` and in a list of arguments. */
 const flagged = (name: string, value: string): RegExp =>
@@ -27,11 +31,12 @@ const flagged = (name: string, value: string): RegExp =>
 const PATTERNS: Readonly<Record<SecretKind, readonly RegExp[]>> = {
   // A key that was cut off is masked as far as it looks like one.
   private_key: [
-    /()-----BEGIN [A-Z ]{0,24}PRIVATE KEY[A-Z ]{0,8}-----(?:[\w+/=\s:,]|\\{1,3}[nr/]|-(?!-)){0,20000}(?:-----END [A-Z ]{0,40}-----)?/g,
+    /()-----BEGIN [A-Z ]{0,24}PRIVATE KEY[A-Z ]{0,8}-----(?= {0,8}(?:[\r\n]|\\{1,3}[nr]|[\w+/]{16}|Proc-Type))(?:[\w+/=\s:,]|\\{1,3}[nr/]|-(?!-)){0,20000}(?:-----END [A-Z ]{0,40}-----)?/g,
   ],
   api_key: [
     /(^|[^\w-]|\\n|[\d[]m)(?:sk-(?=[\w-]{0,80}[\dA-Z])[\w-]{16}[\w-]*|[sr]k_(?:live|test)_\w{12}\w*|gh[pousr]_\w{20}\w*|github_pat_\w{20}\w*|glpat-[\w-]{16}[\w-]*|xox[abeprs]-[\w-]{10}[\w-]*|(?:AKIA|ASIA)[A-Z\d]{16}\b|AIza[\w-]{30}[\w-]*|(?:hf|npm|gsk)_[A-Za-z\d]{30}[A-Za-z\d]*)/g,
     new RegExp(String.raw`(${KEY_NAME}${ASSIGN}\\{0,3}["']?)${NOT_A_SECRET}${KEY}`, "gi"),
+    new RegExp(String.raw`(${KEY_NAME}${SPACED}\\{0,3}["']?)${NOT_A_SECRET}(?=[\w+/=.-]{0,40}\d)${KEY}`, "gi"),
     flagged("api-?key|access-key|secret-key|secret|token", `(?!-)${KEY}`),
   ],
   bearer_token: [
@@ -42,12 +47,19 @@ const PATTERNS: Readonly<Record<SecretKind, readonly RegExp[]>> = {
     new RegExp(String.raw`(${PASSWORD_NAME}${ASSIGN}\\{0,3}")${NOT_A_SECRET}[^"\\\n]+`, "gi"),
     new RegExp(String.raw`(${PASSWORD_NAME}${ASSIGN}')${NOT_A_SECRET}[^'"\\\n]+`, "gi"),
     // Unquoted, and not right after a quoted name: there it would be a JSON number or structure.
-    new RegExp(String.raw`(${PASSWORD_NAME}${OPERATOR})${NOT_A_SECRET}(?!\w{1,20} =)[^\s"'\\=>[{*][^\s"'\\]{2,}`, "gi"),
+    new RegExp(String.raw`(${PASSWORD_NAME}${OPERATOR})${NOT_A_SECRET}${NOT_CODE}[^\s"'\\=>[{*][^\s"'\\]{2,}`, "gi"),
     flagged(
       "password|passwd|passphrase|pass",
-      String.raw`(?:(?<=["'])[^\s"'\\[][^"'\\\n]{0,200}(?=\\{0,3}["'])|[^\s"'\\<>|&;[-][^\s"'\\]{2,})`,
+      String.raw`(?:(?<=["'])[^\s"'\\[][^"'\\\n]{0,200}(?=\\{0,3}["'])|(?!(?:flag|option|argument|parameter)\b)[^\s"'\\<>|&;[-][^\s"'\\]{2,})`,
     ),
-    /(\b(?:password is|passwort (?:ist|lautet)):? )(?=[^\s"'\\]{0,40}\d)[^\s"'\\[][^\s"'\\]{3,}/gi,
+    new RegExp(String.raw`(${PASSWORD_NAME}${SPACED}\\{0,3}["']?)${NOT_A_SECRET}[^\s"'\\[][^\s"'\\]{2,}`, "gi"),
+    /(\b(?:password is|passwort (?:ist|lautet)|login \S{1,80} password):? )(?=[^\s"'\\]{0,40}\d)[^\s"'\\[][^\s"'\\]{3,}/gi,
+    /(密[码碼]是 ?|パスワードは ?)(?=[!-~]{0,40}\d)[A-Za-z\d][!#-&(-[\]-~]{3,}/g,
+    /(\b(?:with (?:encrypted )?password|identified by) ')[^'"\\\n[]{1,200}(?=')/gi,
+    new RegExp(
+      String.raw`( -p(?<=\bmysql[^\n|;&]{3,200})| (?:-u|--user) (?<=\bcurl [^\n|;&]{3,200})\\{0,3}["']?[^\s:"'\\]{1,80}:)${NOT_A_SECRET}[^\s"'\\[][^\s"'\\]{2,}`,
+      "g",
+    ),
     /(:\/\/[^\s:/@"'\\]{0,100}:)[^\s/@"'\\[][^\s/"'\\]{0,200}(?=@)/g,
     /(<password>)[^<"\\[]{1,200}(?=<)/gi,
   ],
@@ -55,7 +67,7 @@ const PATTERNS: Readonly<Record<SecretKind, readonly RegExp[]>> = {
 
 /** Every pattern above needs one of these, so most texts are cleared in a single pass. */
 const CUES =
-  /key|secret|token|pass|pwd|bearer|authorization|eyJ|:\/\/|sk-|[sr]k_|gh[pousr]_|github_pat|glpat|xox|AKIA|ASIA|AIza|hf_|npm_|密[码碼]|パスワード/i;
+  /key|secret|token|pass|pwd|mysql|curl |identified by|bearer|authorization|eyJ|:\/\/|sk-|[sr]k_|gh[pousr]_|github_pat|glpat|xox|AKIA|ASIA|AIza|hf_|npm_|密[码碼]|パスワード/i;
 
 const NAMES: Partial<Record<SecretKind, RegExp>> = {
   api_key: new RegExp(`${KEY_NAME}$`, "i"),
@@ -74,6 +86,12 @@ export function maskSecrets(text: string, kinds: readonly SecretKind[] = SECRET_
   return masked;
 }
 
+/** A password may be given as a number. */
+export const maskNumber = (name: string, value: number, kinds: readonly SecretKind[]): number | string =>
+  kinds.includes("password_assignment") && value > 999 && NAMES.password_assignment?.test(name)
+    ? mask("password_assignment")
+    : value;
+
 /**
  * Like `maskSecrets`, for the value of the field `name`: all of it is a secret if the name says so.
  * JSON text, such as a call's arguments, is masked field by field, so that it still parses.
@@ -83,6 +101,9 @@ export function maskField(name: string, value: string, kinds: readonly SecretKin
   if (kind) return mask(kind);
   const parsed = /^\s*[[{]/.test(value) ? parseJson(value) : undefined;
   if (parsed === undefined) return maskSecrets(value, kinds);
-  const masked = JSON.stringify(mapStrings(parsed, (text, key) => maskField(key, text, kinds)));
+  const masked = JSON.stringify(
+    mapStrings(parsed, (text, key) => maskField(key, text, kinds)),
+    (key, item: unknown) => (typeof item === "number" ? maskNumber(key, item, kinds) : item),
+  );
   return masked === JSON.stringify(parsed) ? value : masked;
 }

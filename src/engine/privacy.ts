@@ -2,7 +2,7 @@ import type { Settings } from "../../adapters/config/schema/index.js";
 import { messageOf, TidemarkError } from "../../adapters/tidemark-error.js";
 import type { Edit, Format } from "../../core/ports/format.js";
 import { showValue } from "../../core/problem.js";
-import { maskField, maskSecrets, type SecretKind } from "../../core/secrets.js";
+import { maskField, maskNumber, maskSecrets, type SecretKind } from "../../core/secrets.js";
 import { isFields, keyOfItem } from "../../core/transcript/json.js";
 import { textOf } from "../../core/transcript/message.js";
 
@@ -57,6 +57,7 @@ const isEncoded = (text: string): boolean =>
 function withoutSecrets(value: unknown, kinds: readonly SecretKind[], name = ""): unknown {
   if (typeof value === "string")
     return isEncoded(value) && !/secret|key/i.test(name) ? value : maskField(name, value, kinds);
+  if (typeof value === "number") return maskNumber(name, value, kinds);
   if (Array.isArray(value))
     return value.map((item, index) => withoutSecrets(item, kinds, keyOfItem(value, index, name)));
   if (value instanceof URL) return new URL(maskSecrets(value.href, kinds));

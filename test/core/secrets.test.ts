@@ -30,6 +30,19 @@ const SECRETS = [
   ["密码：tiller77", "密码：[REDACTED:password_assignment]"],
   ["run(['--password', 'tiller'])", "run(['--password', '[REDACTED:password_assignment]'])"],
   ["postgres://ann:til@ler77@db/quay", "postgres://ann:[REDACTED:password_assignment]@db/quay"],
+  ...[
+    "mysql -u ann -p% quay",
+    "curl -s -u ann:% https://quay.test",
+    "Server=db;Pwd=%",
+    "define('DB_PASSWORD', '%');",
+    "- name: DB_PASSWORD\n  value: %",
+    "CREATE USER ann WITH PASSWORD '%';",
+    "ENV DB_PASSWORD %",
+    "machine quay.test login ann password %",
+    "数据库密码是%。",
+  ].map((form) => [form.replace("%", "tiller77"), form.replace("%", "[REDACTED:password_assignment]")]),
+  ["ENV API_KEY k9f8e7d6c5b4", "ENV API_KEY [REDACTED:api_key]"],
+  ["AccountKey=k9f8e7d6c5b4==;", "AccountKey=[REDACTED:api_key];"],
   [`before\n${pem}\nafter`, "before\n[REDACTED:private_key]\nafter"],
 ];
 
@@ -49,6 +62,17 @@ test.each([
   "psql --password --host db",
   "quay --password $QUAY_PASSWORD --api-key <key> --max-tokens 12345678",
   "the bearer of bad news",
+  'password = request.form["password"]',
+  "self.password = password",
+  "password: z.string().min(8)",
+  "password: Optional[str]",
+  "login(password=db_password)",
+  "Password: required",
+  "grep: /etc/passwd: Permission denied",
+  "use the --password flag",
+  "mysql -u ann -p quay",
+  "fields = ['password', 'email']",
+  ["It starts with -----BEGIN RSA PRIVATE", "KEY----- and is due on 5 May."].join(" "),
   "https://example.com:8443/a@b",
 ])("leaves %j alone", (text) => expect(maskSecrets(text)).toBe(text));
 
@@ -73,6 +97,12 @@ test("masks only the kinds asked for, and whole fields by their name", () => {
   expect(maskSecrets(`${key} password=tiller77`, ["api_key"])).toBe("[REDACTED:api_key] password=tiller77");
   expect(maskField("db_password", "anything at all", ["password_assignment"])).toBe("[REDACTED:password_assignment]");
   expect(maskField("db_password", "anything at all", ["api_key"])).toBe("anything at all");
+});
+
+test("masks a password that is a number", () => {
+  expect(maskField("arguments", '{"password":12345678,"port":5432}', SECRET_KINDS)).toBe(
+    '{"password":"[REDACTED:password_assignment]","port":5432}',
+  );
 });
 
 test("masks the value after a flag in a list of arguments", () => {

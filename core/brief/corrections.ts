@@ -1,7 +1,7 @@
 import type { Candidate } from "./candidates.js";
-import { CORRECTION } from "./cues.js";
+import { CORRECTION, WITHDRAWAL } from "./cues.js";
 import { type Entry, isSaid } from "./digest.js";
-import { isNumber, shareIn, wordsOf } from "./terms.js";
+import { isNumber, shareIn, stemOf, wordsOf } from "./terms.js";
 
 /** A sentence that weighs less is a line of pasted data, or an aside. */
 const LEAST_WEIGHT = 20;
@@ -45,6 +45,8 @@ export function correctionsAmong(candidates: readonly Candidate[]): (earlier: Ca
       const isRelated =
         (words.length < change.words.length ? shareIn(words, change.words) : shareIn(change.words, words)) > SAME_TOPIC;
       if (isRelated && (later.kind === "rule" || CORRECTION.test(later.text))) return true;
+      if (kind === "rule" && WITHDRAWAL.test(later.text) && shareIn(words.map(stemOf), change.words.map(stemOf)) > 0)
+        return true;
       if (!hasNumber) return false;
       const numbers = change.words.filter(isNumber);
       const repeated = shareIn(numbers, words);

@@ -2,8 +2,19 @@
 
 const cue = (words: string, unspaced: string): RegExp => new RegExp(`\\b(?:${words})\\b|${unspaced}`, "i");
 
+/** Near the start of a clause, or after a word that makes an order of it. Elsewhere these tell of how things are. */
+const ALWAYS = [
+  "(?:never|always)",
+  String.raw`(?<=(?:^|[.,:;!] )(?:[^ ]{1,40} ){0,3}\w+|\b(?:should|shall|please|you|you to) \w+)`,
+  String.raw`(?<!\b(?:(?:he|she|they|it|that|there|who)(?:['’]\w+| will| is| are| can)?|i['’]\w+|you['’]re|ha[sd]|have|ve|was|were|not|isn['’]t) \w+)`,
+  String.raw`(?:(?<!\bi \w+)|(?= (?:want|prefer|use)\b))(?! (?:been|mind|a|so|such|here|there)\b)`,
+].join("");
+const IMMER = String.raw`(?:nie|niemals|immer)(?! noch)(?<!\b(?:schon|noch|war(?:en)?|habe?|hatten?|bin) (?:\w+ )?\w+)`;
+/** But not "that must have been fun". */
+const MUST = String.raw`must(?<!that must)(?!['’]ve| have (?:been|felt|had|\w+ed)| feel| be (?:so|really|such)\b)`;
+
 export const RULE = cue(
-  "(?:never|always)(?<!\\b(?:ha[sd]|have|ve|was) \\w+)|must(?: not)?|from now on|going forward|under no|make sure|keep in mind|remember (?:that|to)|i prefer|avoid|off.limits|only (?:ever )?use|nie|niemals|immer(?! noch)|stets|ab (?:jetzt|sofort)|keinen fall|keinesfalls|darfs?t|denk daran",
+  `${ALWAYS}|${IMMER}|${MUST}|from now on|going forward|under no|(?<!to )make sure|keep in mind|remember (?:that|to)|i prefer|avoid|off.limits|only (?:ever )?use|stets|ab (?:jetzt|sofort)|keinen fall|keinesfalls|darfs?t|denk daran`,
   "(?:^|[,:;] |please |and )(?:do not|don'?t) (?!know|think|see|worry)|不要|不得|禁止|[务務]必|必[须須]|永[远遠]|始[终終]|一律|[记記]住|千[万萬]|切勿|絶対|必ず|常に|ないで|てはいけ",
 );
 
@@ -21,9 +32,16 @@ export const FINDING = cue(
 /** A sentence that calls itself a correction. */
 export const ERRATUM = /^(?:correction\b|korrektur\b|更正|訂正)/i;
 
+/** The user takes back an instruction. */
+export const WITHDRAWAL = cue(
+  "you (?:can|may)(?= [^.]{1,60} (?:now|again)\\b)|(?:is|are) (?:fine|ok|okay|allowed) (?:now|after all|again)|(?:jetzt|nun) (?:wieder|doch)|darfst(?= (?:jetzt|nun|wieder))",
+  "(?:^|[,:;] |please )(?:forget (?:that|the|about|what)|never mind|stop(?= \\w+ing)|(?:go|switch) back to|vergiss)\\b|不用再|[现現]在可以|取り消",
+);
+
 export const CORRECTION = cue(
   "correction|actually|instead|scratch that|i meant?|no longer|my mistake|(?:moved|changed|postponed|pushed|rescheduled|raised|lowered) to|(?:is|are) now|korrektur|stattdessen|doch|verschoben|sondern|nicht mehr",
-  "^(?:no|sorry|wait|update|nein)[,:]|geändert|更正|[纠糾]正|改[为為成到]|推[迟遲]|其[实實]|訂正|変更|延期|ではなく",
+  "^(?:no|sorry|wait|update|nein)[,:]|geändert|更正|[纠糾]正|改[为為成到]|推[迟遲]|其[实實]|訂正|変更|延期|ではなく|" +
+    WITHDRAWAL.source,
 );
 
 export const PENDING = cue(
@@ -47,6 +65,10 @@ export const PLEASANTRY =
 /** A sentence that points back at the one before it. */
 export const POINTS_BACK =
   /^(?:(?:This|That|These|Those|It|They|If so|If not|With that|Otherwise|Dies(?:e[rs]?)?|Damit|Sonst)\b|[这這它]|これ|それ)/;
+
+/** What is said before there is a task, besides pleasantries. */
+export const SMALL_TALK =
+  /^(?:hi|hello|hey|hallo|good (?:morning|afternoon|evening)|guten (?:morgen|tag|abend))\b(?:,? \w+[,.!]|[,.!]?)|\b(?:how are you(?: doing)?(?: today)?|wie geht(?: es|'?s)(?: dir| ihnen)?|(?:i need|can you) (?:some )?help(?: me)?(?= please|[.?!]|$))|^(?:go on|continue|weiter|test(?:ing)?|ping|hm+|\/\w+)[.!?]?$|[你您]好|在[吗嗎]|[继繼][续續]$|こんにちは|お世話になっております/gi;
 
 export const ASKING =
   /\b(?:please|can (?:you|we)|could (?:you|we)|let'?s|i (?:want|need)|bitte|kannst)\b|[请請帮幫]|ください/i;

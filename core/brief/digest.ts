@@ -17,8 +17,8 @@ export interface Entry {
   readonly text: string;
   /** What it is worth on its own, before age, focus and overlap with other entries count. */
   readonly weight: number;
-  /** The key under which a later event settles it. */
-  readonly subject?: string;
+  /** The keys under which a later event settles it. Any one will do. */
+  readonly subjects?: readonly string[];
 }
 
 /** What a brief chose from a stretch of messages. Plain JSON, stored in summary nodes: fields are never renamed. */

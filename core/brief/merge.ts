@@ -7,7 +7,7 @@ export function merge(digests: readonly Digest[]): Digest {
   const last = digests.reduce((latest, digest) => Math.max(latest, digest.last), 0);
   const goal = digests.find((digest) => digest.goal !== undefined)?.goal;
   const settled = new Map(digests.flatMap((digest) => digest.settled));
-  const holds = ({ subject, id }: Entry) => subject === undefined || id >= (settled.get(subject) ?? 0);
+  const holds = ({ subjects, id }: Entry) => !subjects?.some((subject) => id < (settled.get(subject) ?? 0));
   const entries = digests.flatMap((digest) => digest.entries.filter(holds)).sort(inOrder);
   return {
     last,

@@ -1,6 +1,6 @@
-import { ASKING, CORRECTION, DONE, FILLER, isQuestion } from "./cues.js";
+import { ASKING, CORRECTION, DONE, FILLER, isQuestion, WITHDRAWAL } from "./cues.js";
 import { ASKED, type Entry } from "./digest.js";
-import { isNumber, shareIn, wordsOf } from "./terms.js";
+import { isNumber, shareIn, stemOf, wordsOf } from "./terms.js";
 
 /** How many of the latest statements a sentence is compared with, which keeps a long conversation linear. */
 const REACH = 100;
@@ -10,8 +10,6 @@ const NAMED_VALUE = /(?<=\d\.? )[A-Z][a-zä]+|(?<=[a-z] )[A-Z][a-z]+(?= \d|\.?$)
 const ASSIGNMENT =
   /^((?:the|our|my|der|die|das|unsere?|meine?) \D{3,80} (?:is|are|on|at|ist|sind|am|um|beträgt) |\D{2,40}[是为為は])[$€£]?\d[\d.,:月日-]*( ?[^\s\d]{0,20})$/i;
 const MONTH = /(?<=\d\.?) (?:Jan|Feb|M[aä]r|Apr|Ma[iy]|Ju[nl]|Aug|Sep|O[ck]t|Nov|De[cz])[a-z]{0,6}(?=\.?$)/;
-/** Without these, "logged" meets "logging". */
-const ENDING = /(?:ing|e?[ds]|e)$/;
 /** A label such as "Remaining:", a value that is denied, and words that say how something stands but not what it is. */
 const CUES = new RegExp(`^[a-zä ]{1,20}:|\\b(?:not|nicht) \\d[^,.]{0,20}|${CORRECTION.source}|${DONE.source}`, "gi");
 /** A denial, a promise or a condition. */
@@ -29,7 +27,7 @@ function claimOf(entry: Entry, text: string): Claim {
   const isValue = (word: string) => isNumber(word) || named.includes(word);
   return {
     entry,
-    topic: words.filter((word) => !isValue(word)).map((word) => word.replace(ENDING, "")),
+    topic: words.filter((word) => !isValue(word)).map(stemOf),
     values: words.filter(isValue),
   };
 }
@@ -98,7 +96,12 @@ export function revise(entries: readonly Entry[], goal: number | undefined): Ent
       const isRestated = overlap === 1 || (overlap > 0.5 && meant.length === 1 && meant[0] === earlier);
       if (isRestated && differs && earlier.entry.kind !== "rule") remove(earlier.entry);
       // A change to an instruction is printed beside it.
-      kind = earlier.entry.kind === "rule" && overlap > 0.5 ? "rule" : kind === "turn" ? "fact" : kind;
+      kind =
+        earlier.entry.kind === "rule" && (overlap > 0.5 || WITHDRAWAL.test(text))
+          ? "rule"
+          : kind === "turn"
+            ? "fact"
+            : kind;
       weight = Math.max(weight, earlier.entry.weight);
     }
     fates.set(entry, { ...entry, kind, weight });

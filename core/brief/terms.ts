@@ -29,6 +29,9 @@ export function wordsOf(text: string): string[] {
   return words;
 }
 
+/** Enough for "logged" to meet "logging". */
+export const stemOf = (word: string): string => word.replace(/(?:ing|e?[ds]|e)$/, "");
+
 /** The share of `words` that a text or a list of words holds. */
 export function shareIn(words: readonly string[], others: string | readonly string[]): number {
   let count = 0;

@@ -16,6 +16,9 @@ const COMMAND = /^(?:command|cmd|script)$/i;
 const NEW_TEXT = /^(?:contents?|text|file_?text|edits|diff|patch|code_?edit|new_?[a-z]+|insert_?text)$/i;
 const SEARCH = /^(?:pattern|regex|glob)$/i;
 const CHANGING_NAME = /write|edit|creat|delet|remov|replac|append|save|move/i;
+/** Beside these, a path is that of a web request, and a pattern is more than a search. */
+const NO_FILE_WORK = /^(?:method|replacement)$/i;
+const REMOVES_FILE = /(?:delete|remove)_?(?:file|dir|folder)/i;
 const PATCHED_FILE = /^(?:\*\*\* (?:Add|Update|Delete) File: |\+\+\+ b\/)(.{1,300})$/gm;
 
 export const patchedFiles = (patch: string): string[] =>
@@ -36,6 +39,7 @@ export function actionOf({ name, input }: ToolUse, rules: BriefOptions["tools"])
   }
 
   const [path, command] = [textAt(PATH), textAt(COMMAND)];
+  if (keys.some((key) => NO_FILE_WORK.test(key)) || REMOVES_FILE.test(name)) return { does: "other" };
   if (textAt(SEARCH)) return { does: "search" };
   if (path) {
     // An editor tool with several commands says in `command` which one this is.

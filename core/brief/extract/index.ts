@@ -1,3 +1,4 @@
+import { PLEASANTRY, SMALL_TALK } from "../cues.js";
 import type { Digest } from "../digest.js";
 import type { Filtered } from "../filter.js";
 import type { Speech } from "../normalize.js";
@@ -7,9 +8,8 @@ import { Findings } from "./findings.js";
 import { addStatements } from "./statements.js";
 import { addToolUses } from "./tool-uses.js";
 
-/** Not a greeting, a bare slash command or "go on". */
 const isInstruction = ({ by, text }: Speech): boolean =>
-  by === "user" && wordsOf(text.slice(0, 500).replace(/^(?:hi|hello|hey|hallo)\b/i, "")).length >= 2;
+  by === "user" && !PLEASANTRY.test(text) && wordsOf(text.slice(0, 500).replace(SMALL_TALK, "")).length > 0;
 
 /** Everything that a brief could say of a transcript, as a digest with no budget. */
 export function extract({ speeches, background, uses, last }: Filtered, options: BriefOptions): Digest {

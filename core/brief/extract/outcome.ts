@@ -1,5 +1,6 @@
 import type { ToolUse } from "../normalize.js";
 import { quote } from "../text.js";
+import { textsOf } from "./action.js";
 import type { Findings } from "./findings.js";
 
 /** A call, with as much of its output as is read. Nothing in it is masked yet. */
@@ -10,6 +11,7 @@ export interface Seen extends Omit<ToolUse, "result"> {
 }
 
 const ERROR_WEIGHT = 70;
+const TITLE_CHARS = 120;
 const EXIT_CODE = /(?:^Exit code:?|exited with code|<returncode>|"(?:exit_?code|returncode)":) ?(-?\d+)/im;
 const OPENS_WITH_ERROR =
   /^\s*(?:<tool_use_error>|(?:error|fatal|exception|fehler)\b|Traceback|错误|錯誤|エラー|\{\s*"error":\s*["{])/i;
@@ -25,10 +27,16 @@ const VERDICT =
 
 /** How tools say, without an error flag, that they changed nothing: in their first line, or in a field. */
 const DECLINED =
-  /^[^\n{[]{0,100}\b(?:denied|declined|not found|no such|failed to|could not)\b|^\{[^{}]{0,200}"(?:(?:success|ok)": ?false|status": ?"(?:fail|error))/i;
+  /^[^\n{[]{0,100}?\b(denied|declined|rejected|refused|forbidden|not (?:found|allowed|permitted|possible)|no such|(?:failed|unable) to|could not|cannot)\b|^\{\s*"[a-z]{2,20}ed": ?false|^\{[^{}]{0,200}"(?:(?:success|ok)": ?false|status(?:_?code)?": ?(?:[45]\d\d\b|"(fail|error|rejected|denied|declined)))/i;
 
 /** For calls that were to change something. What a lookup returns may speak of a failure without being one. */
-export const hasFailedToChange = ({ failed, output }: Seen): boolean => failed || DECLINED.test(output);
+export function hasFailedToChange({ failed, input, output }: Seen): boolean {
+  const refusal = failed ? undefined : DECLINED.exec(output);
+  if (!refusal) return failed;
+  // A ticket called "Cannot log in" comes back with its title.
+  const words = (refusal[1] ?? refusal[2])?.toLowerCase();
+  return !words || !textsOf(input).some((text) => text.length < TITLE_CHARS && text.toLowerCase().includes(words));
+}
 
 export const wasRun = (output: string): boolean => !NOT_RUN.test(output);
 
@@ -43,9 +51,9 @@ export const commandFailed = (output: string, endsInWork: boolean): boolean =>
 /** The line that best says what went wrong. */
 export const errorLine = (output: string): string => ERROR_LINE.exec(output)?.[0] ?? (unwrap(output) || output);
 
-export function addError({ id, result, output }: Seen, what: string, subject: string, findings: Findings): void {
+export function addError({ id, result, output }: Seen, what: string, subjects: string[], findings: Findings): void {
   const text = `${what} failed: ${quote(errorLine(output), 180)}`;
-  findings.add({ id: result?.id ?? id, kind: "error", by: "tool", text, weight: ERROR_WEIGHT, subject });
+  findings.add({ id: result?.id ?? id, kind: "error", by: "tool", text, weight: ERROR_WEIGHT, subjects });
 }
 
 /** The line that best says how a command went: a commit, a count of tests, an address, or else the last one. */

@@ -7,7 +7,7 @@ import type { Findings } from "./findings.js";
 const WEIGHT = { open: 90, done: 14 };
 const PLAN = "plan";
 const DONE = /^(?:completed?|done|finished)$/i;
-const OPEN = /^(?:pending|in[_ -]?progress|todo|open|not[_ -]?started|blocked)$/i;
+const OPEN = /^(?:pending|in[_ -]?progress|todo|open|not[_ -]?started|blocked|failed|incomplete)$/i;
 
 export interface Step {
   readonly text: string;
@@ -32,7 +32,7 @@ export function stepsOf(input: Fields): Step[] | undefined {
 /** A step that supersedes its own earlier state, be that done or open. */
 export function addStep(findings: Findings, id: number, by: Speaker, text: string, isDone: boolean): void {
   const kind = isDone ? "done" : "open";
-  findings.add({ id, kind, by, text, weight: WEIGHT[kind] / 2, subject: findings.settle(`step ${text}`, id) });
+  findings.add({ id, kind, by, text, weight: WEIGHT[kind] / 2, subjects: [findings.settle(`step ${text}`, id)] });
 }
 
 /** A to-do list replaces the open steps of the one before it. Done steps stay done until a list opens them again. */
@@ -41,6 +41,13 @@ export function addPlan(findings: Findings, id: number, steps: readonly Step[]):
   for (const { text, isDone } of steps) {
     const step = findings.settle(`step ${text}`, id);
     const kind = isDone ? "done" : "open";
-    findings.add({ id, kind, by: "assistant", text, weight: WEIGHT[kind], subject: isDone ? step : subjectKey(PLAN) });
+    findings.add({
+      id,
+      kind,
+      by: "assistant",
+      text,
+      weight: WEIGHT[kind],
+      subjects: [isDone ? step : subjectKey(PLAN)],
+    });
   }
 }

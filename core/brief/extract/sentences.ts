@@ -6,6 +6,8 @@ export interface Sentence {
   readonly text: string;
   /** From a code block, or a log or source text that was pasted. */
   readonly isCode: boolean;
+  /** Somebody else's words, which the message sets off with `>` or `"""`. The text is in quotation marks. */
+  readonly isQuoted: boolean;
   /** An item of a list, parted from what introduced it. */
   readonly leans: boolean;
 }
@@ -22,20 +24,24 @@ const SHORT_ITEM = 48;
 const MOST_CODE_LINES = 30;
 const SHORT_BLOCK = 160;
 // A full stop after an initial, an abbreviation, an ordinal ("3. März") or two others ends nothing.
-const SENTENCE_END = /[.!?](?<!(?:^|[ .(])(?:[A-Za-z.]|\d{1,2}|vs|etc|ca|bzw|Nr|Dr|Mrs?|Ms|St)\.)["')]? +|[。！？]/g;
+const SENTENCE_END =
+  /[.!?](?<!(?:^|[ .(])(?:[A-Za-z.]|\d{1,2}|vs|etc|approx|ca|bzw|zzgl|inkl|ggf|evtl|[A-ZÄÖÜ][a-zäöüß]{0,20}(?:nr|str)|Nr|Str|Dr|Prof|Mrs?|Ms|St|Apt)\.)["')]? +|[。！？]/g;
 const FENCE = /^\s*```[\w+-]*\s*$/;
 const BLOCK = /```[\w+-]{0,20}\r?\n([^`]*)```/g;
 /** A line break that an editor or a terminal put in the middle of a sentence. */
 const SOFT_BREAK = /\n(?<=[^\n]{60}[a-z,]\r?\n) {0,8}(?=[a-z]+ )/g;
 const MARKER = /^(?:#{1,6} |[-*•>] )+/;
+/** Markdown's emphasis, but not `2**10`, `**kwargs` or a glob. */
+const BOLD = /(?<![\w/*])\*\*(?![\s/*])([^*]{1,400})(?<![\s/])\*\*/g;
 const BLOB = /\b[A-Za-z\d+]{20}[A-Za-z\d+/]{100}[A-Za-z\d+/=]*/g;
 const NO_CONTENT = /^(?:[-=_*|:+─ ]+|<\/?[\w-]+>)$/;
 const DATA_LINE = /^\s{0,40}(?:"[^"]{1,80}": |[{}[\]],?\s?$)/;
 const CODE_LIKE =
   /[{};]$|^[{}[\]$<@+]\S* ?.*[^.。]$|^['"]?\/.*\.(?:png|jpe?g)['"]?$|^at |^File "|\w\(.*\) ?[{:]$| :?= |^\d+[→:|]|^\/\//;
 
-/** A short block becomes part of the sentence that leads to it. */
-const inline = (block: string, code: string): string => (code.length <= SHORT_BLOCK ? `\`${oneLine(code)}\`` : block);
+/** A short block becomes part of the sentence that leads to it. Where its lines end still shows. */
+const inline = (block: string, code: string): string =>
+  code.length <= SHORT_BLOCK ? `\`${oneLine(code.trim().replace(/\n\s*/g, " ⏎ "))}\`` : block;
 
 const endsInColon = (text: string): boolean => text.endsWith(":") || text.endsWith("：");
 
@@ -46,13 +52,14 @@ const endsInColon = (text: string): boolean => text.endsWith(":") || text.endsWi
 export function sentencesOf(text: string, keepsCode: boolean): Sentence[] {
   const sentences: Sentence[] = [];
   let isFenced = false;
+  let isInQuotation = false;
   let codeLeft = keepsCode ? MOST_CODE_LINES : 0;
 
   /** A heading or a lead-in, and the short items that have followed it. */
   let run = "";
   let leans = false;
   const flush = () => {
-    if (run) sentences.push({ text: run, isCode: false, leans });
+    if (run) sentences.push({ text: run, isCode: false, isQuoted: false, leans });
     run = "";
   };
 
@@ -61,16 +68,27 @@ export function sentencesOf(text: string, keepsCode: boolean): Sentence[] {
       isFenced = !isFenced;
       continue;
     }
+    if (!isFenced && raw.trim() === '"""') {
+      isInQuotation = !isInQuotation;
+      continue;
+    }
     const isData = isFenced || DATA_LINE.test(raw);
     if (!raw || (isData && codeLeft <= 0)) continue;
     const marked = oneLine(raw.length > MOST_CHARS ? raw.replace(BLOB, "[data]") : raw);
     if (!marked || (marked.length <= MOST_CHARS && NO_CONTENT.test(marked))) continue;
-    const line = isFenced ? marked : marked.replace(MARKER, "").replaceAll("**", "");
+    const line = isFenced ? marked : marked.replace(MARKER, "").replace(BOLD, "$1");
     const isCheckbox = /^\[[ xX]\] /.test(line);
     if (isCheckbox || isData || (line.length <= MOST_CHARS && CODE_LIKE.test(line))) {
       flush();
       if (isCheckbox || codeLeft-- > 0)
-        for (const piece of wrap(line)) sentences.push({ text: piece, isCode: !isCheckbox, leans: false });
+        for (const piece of wrap(line))
+          sentences.push({ text: piece, isCode: !isCheckbox, isQuoted: false, leans: false });
+      continue;
+    }
+    if (isInQuotation || marked.startsWith("> ")) {
+      flush();
+      for (const piece of split(line))
+        sentences.push({ text: `"${piece.replaceAll('"', "'")}"`, isCode: false, isQuoted: true, leans: false });
       continue;
     }
     const isHeading = marked.startsWith("#");
@@ -113,8 +131,9 @@ function split(line: string): string[] {
   return pieces;
 }
 
-/** Whether `sentence` refers to the one before, or that ended inside inline code or a quotation. */
+/** Whether `sentence` refers to the one before, or that ended inside inline code, a quotation or "max. 500". */
 const continues = (before: string, sentence: string): boolean =>
+  (/^\d+(?![\d.)])/.test(sentence) && /\b[A-Za-z]{2,4}\.$/.test(before)) ||
   (POINTS_BACK.test(sentence) && !isQuestion(before)) ||
   (/^[a-z"'-]/.test(sentence) && isInside("`", before)) ||
   (sentence.includes('"') && isInside('"', before));

@@ -14,7 +14,10 @@ const MOST_JSON_CHARS = 100_000;
 const FIELD_NAME = /\b[A-Za-z_]{1,40}: |\([\w, ]{1,300}\) ×/g;
 /** A tool with such a word in its name changes something, and must not be called again by mistake. */
 const DEED =
-  /(?:^|[^a-z])(?:re|un)?(?:create|update|change|delete|remove|add|set|send|post|book|cancel|modify|refund|return|exchange|transfer|submit|pay|schedule)(?![a-z])/;
+  /(?:^|[^a-z])(?:re|un)?(?:create|update|change|delete|remove|add|set|send|post|book|cancel|modify|refund|return|exchange|transfer|submit|pay|schedule|move|rename|replace)(?![a-z])/;
+/** The same goes for any tool that is given such a method or statement. */
+const DEED_ARGUMENT =
+  /^(?:POST|PUT|PATCH|DELETE)$|^\s{0,8}(?:(?:insert into|delete from|update \S{1,80} set|(?:drop|alter|create|truncate) table) )/i;
 
 /** A call that is not about files or commands: an order looked up, a ticket filed. What it returned may be known from nowhere else. */
 export function addServiceCall(use: Seen, findings: Findings, maxTokens: number): void {
@@ -22,7 +25,9 @@ export function addServiceCall(use: Seen, findings: Findings, maxTokens: number)
   if (!result || input.skill) return;
   const { id } = result;
   const add = (kind: Kind, text: string, weight: number) => findings.add({ id, kind, by: "tool", text, weight });
-  const isDeed = DEED.test(name.replace(/[A-Z]/g, "_$&").toLowerCase());
+  const isDeed =
+    DEED.test(name.replace(/[A-Z]/g, "_$&").toLowerCase()) ||
+    Object.values(input).some((value) => typeof value === "string" && DEED_ARGUMENT.test(value));
   const within = (chars: number) => Math.min(chars, Math.max(80, Math.floor(maxTokens * CHARS_PER_TOKEN)));
   const tool = snippet(name, 80);
   const shownInput = showJson(input, 2_000);
@@ -36,7 +41,7 @@ export function addServiceCall(use: Seen, findings: Findings, maxTokens: number)
   findings.mention(values, "argument", id);
   if (isDeed ? hasFailedToChange(use) : use.failed) {
     // The talk around a failed attempt may be kept, and would read as if it had come true.
-    if (!isDeed || !findings.isSettled(subject, id)) addError(use, call, subject, findings);
+    if (!isDeed || !findings.isSettled(subject, id)) addError(use, call, [subject], findings);
     else add("turn", `${tool} failed and was tried again: ${quote(errorLine(output), 120)}`, WEIGHT.attempt);
     return;
   }

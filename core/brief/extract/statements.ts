@@ -8,6 +8,7 @@ import {
   isQuestion,
   PENDING,
   RULE,
+  WITHDRAWAL,
   YES_OR_NO,
 } from "../cues.js";
 import { ASKED, type Entry, type Kind, QUESTION, REPLY } from "../digest.js";
@@ -30,6 +31,7 @@ const VALUE =
 const PROPER_NAME = /[a-z,] [A-Z][a-z]{2}/;
 const CODE_MARKS = /[`_(){}<>=|\\/✅❌✓→]/g;
 const CONSENT = /^(?:yes|yeah|yep|ja)\b|^(?:是的|好的|はい)/i;
+const QUOTATION = /["“„「][^"“”」]{12,}["“”」]/g;
 const LOG_LINE = /^(?:fatal|error|warning|panic|hint): /;
 
 /** A word, with the number of times it was said. */
@@ -63,10 +65,11 @@ export function addStatements(speeches: readonly Speech[], findings: Findings): 
   const split = speeches.map((speech) => ({
     speech,
     sentences: sentencesOf(speech.text, speech.by === "user").map((sentence, part): Worded => {
-      const { text, isCode, leans } = sentence;
+      const { text, isCode, isQuoted, leans } = sentence;
       return {
         text,
         isCode,
+        isQuoted,
         leans,
         part,
         words: speech !== speeches.at(-1) && isIdle(speech, text) ? [] : wordsOf(text).map(count),
@@ -92,7 +95,7 @@ export function addStatements(speeches: readonly Speech[], findings: Findings): 
         by,
         text: question.text,
         weight: WEIGHT.question,
-        subject,
+        subjects: [subject],
       });
     if (by === "assistant" && !isAside) findings.settle(REPLY, id);
 
@@ -136,12 +139,12 @@ function entriesOf(speech: Speech, sentences: readonly Worded[], inChat: number,
   const voice = by === "user" ? 4 : speech.isAside ? 0.8 : 2;
   const scored: { part: number; kind: Kind; text: string; worth: number }[] = [];
   let hasOpened = false;
-  for (const { part, text, isCode, leans, words } of sentences) {
+  for (const { part, text, isCode, isQuoted, leans, words } of sentences) {
     const box = /^\[([ xX])\] /.exec(text);
     if (box) addStep(findings, id, by, text.slice(4), box[1] !== " ");
     if (box || words.length === 0) continue;
     const statesValue = !isCode && VALUE.test(text);
-    const kind = isCode ? "turn" : kindOf(text, speech, statesValue && words.length >= 3);
+    const kind = isCode || isQuoted ? "turn" : kindOf(text, speech, statesValue && words.length >= 3);
     let worth = substance(words) * (statesValue ? 2 : PROPER_NAME.test(text) ? 1.2 : 1);
     if (isCode) worth *= 0.15;
     else if (kind !== "turn") worth *= kind === "open" || (kind === "rule" && isTyped) ? 3 : 1.5;
@@ -185,7 +188,8 @@ function substance(words: readonly Word[]): number {
 function kindOf(text: string, { by, isAside, text: whole }: Speech, statesValue: boolean): Kind {
   if (isQuestion(text) || /[:：]$/.test(text) || LOG_LINE.test(text)) return "turn";
   if (ERRATUM.test(text)) return "fact";
-  if (by === "user" && RULE.test(text)) return "rule";
+  if (by === "user" && RULE.test(text.replace(QUOTATION, ""))) return "rule";
+  if (by === "user" && WITHDRAWAL.test(text)) return "fact";
   if (!isAside && PENDING.test(text) && wordsOf(text).length > 1) return "open";
   if (DECISION.test(text) && !(by === "assistant" && FILLER.test(text) && !statesValue)) return "fact";
   if (by === "assistant" || !statesValue) return "turn";

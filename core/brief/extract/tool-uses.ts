@@ -5,10 +5,11 @@ import { isFileName, namesOf } from "../terms.js";
 import { excerpt, quote, snippet, withoutColour } from "../text.js";
 import { type Action, actionOf, declaredNames, newText, textsOf } from "./action.js";
 import type { Findings } from "./findings.js";
+import { jobOf } from "./job.js";
 import { addError, commandFailed, hasFailedToChange, reportsError, type Seen, verdictLine, wasRun } from "./outcome.js";
 import { addPlan } from "./plan.js";
 import { addServiceCall } from "./service-call.js";
-import { jobOf, readShell } from "./shell.js";
+import { readShell } from "./shell.js";
 
 const WEIGHT = { changed: 24, read: 6, ledger: 90, commit: 70, command: 8 };
 /** An argument beyond this length is the body of a file or a document. */
@@ -21,6 +22,7 @@ const NAMES_REACH = 140;
 const TOKENS_PER_COMMAND = 12;
 const LISTING_CHARS = 3_000;
 const CHANGING = /git commit|sed -i|> ?[\w.~]|> ?\/(?!dev)|\*\*\* /;
+const NO_COMMIT = /^(?:nothing|no changes) (?:added )?to commit/m;
 const LISTING = /^(?:ls|find|fd|tree|grep|rg|git (?:status|grep|ls-files))\b/;
 /** Of older output, only the files listed and the names defined in it count. */
 const RECENT = 40;
@@ -97,7 +99,7 @@ function addChange(use: Seen, paths: readonly string[], findings: Findings): voi
   if (names.length > 0) findings.locate(names, "defined", use.id, `Written in ${fileName(paths[0] ?? "")}`, source);
   for (const path of use.result ? paths : []) {
     const subject = findings.settle(`change ${path}`, use.id);
-    if (failed) addError(use, `${snippet(use.name, 80)} of ${showPath(path)}`, subject, findings);
+    if (failed) addError(use, `${snippet(use.name, 80)} of ${showPath(path)}`, [subject], findings);
   }
 }
 
@@ -108,28 +110,32 @@ function addRun(
   { commands = [], maxTokens, focus }: BriefOptions,
 ): void {
   const { id, result, output } = use;
-  const { line, working, endsInWork, read, changed } = readShell(excerpt(command, 2_000, 0));
+  const { line, folder, working, endsInWork, read, changed } = readShell(excerpt(command, 2_000, 0));
   addRead(use, read, findings);
   if (LISTING.test(line)) addListing(use, findings);
   if (!use.failed) addFiles(findings, id, "changed", changed);
   const isListed = commands.some((start) => [line, ...working].some((step) => `${step} `.startsWith(`${start} `)));
   if (working.length === 0 && !isListed) return;
 
-  const jobs = result ? working.map((step) => findings.settle(`run ${jobOf(step)}`, id)) : [];
-  const job = jobs.at(-1) ?? subjectKey(`run ${line}`);
-  const isCommit = result && working.some((step) => step.startsWith("git commit"));
-  const isPast = findings.isSettled(job, id) || (!focus && findings.last - id > maxTokens / TOKENS_PER_COMMAND);
+  const jobs = result ? working.map((step) => jobOf(step, folder)) : [];
+  for (const { name, covers } of jobs) for (const subject of [`ran ${name}`, ...covers]) findings.settle(subject, id);
+  const { name = line, coveredBy = [`run ${line}`] } = jobs.at(-1) ?? {};
+  const reruns = coveredBy.map(subjectKey);
+  const isCommit = working.some((step) => step.startsWith("git commit")) && result && !NO_COMMIT.test(output);
+  const isPast =
+    reruns.some((key) => findings.isSettled(key, id)) ||
+    (!focus && findings.last - id > maxTokens / TOKENS_PER_COMMAND);
   if (isPast && !isListed && !isCommit) return;
 
-  const shown = `\`${snippet(line, 120).replaceAll("`", "'")}\``;
+  const shown = `\`${snippet(line, 120).replaceAll("`", "'")}\`${folder ? ` in ${fileName(folder.replace(/\/$/, ""))}` : ""}`;
   const failed = (use.failed && endsInWork) || commandFailed(output, endsInWork);
-  if (failed) addError(use, shown, job, findings);
+  if (failed) addError(use, shown, reruns, findings);
   const add = (kind: Kind, text: string, weight: number, subject?: string) =>
-    findings.add({ id, kind, by: "tool", text, weight, ...(subject && { subject }) });
+    findings.add({ id, kind, by: "tool", text, weight, ...(subject && { subjects: [subject] }) });
   const verdict = verdictLine(output);
   const outcome = failed ? " failed" : !result ? " (no result yet)" : verdict ? ` → ${quote(verdict, 120)}` : " ran";
   if (isListed) add("command", shown + outcome, WEIGHT.ledger, findings.settle(`ledger ${line}`, id));
   else if (failed) return;
   else if (isCommit) add("done", `git commit${outcome}`, WEIGHT.commit);
-  else if (!line.includes("\n")) add("command", shown + outcome, WEIGHT.command, job);
+  else if (!line.includes("\n")) add("command", shown + outcome, WEIGHT.command, subjectKey(`ran ${name}`));
 }

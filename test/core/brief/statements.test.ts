@@ -1,6 +1,6 @@
 import { describe, expect, it } from "vitest";
 import { sentencesOf } from "../../../core/brief/extract/sentences.js";
-import { assistant, briefOver, call, routine, section, user } from "./conversation.js";
+import { assistant, briefOver, call, digestsOf, routine, section, user } from "./conversation.js";
 
 const goal = user("Move the billing service to the new cluster.");
 
@@ -193,4 +193,70 @@ describe("sentences", () => {
   it("keep short list items with their lead-in", () => {
     expect(texts("Your order:\n- **Size:** M\n- Price: $80")).toEqual(["Your order: Size: M; Price: $80"]);
   });
+});
+
+describe("what is quoted", () => {
+  it.each([
+    "Set the buffer to 2**10 bytes.",
+    "Delete build/**/*.tmp and **/*.log, and pass **kwargs and **options on.",
+  ])("keeps its stars: %s", (sentence) => expect(briefOver([[goal, user(sentence)]])).toContain(sentence));
+
+  it("keeps the lines of a command apart", () => {
+    expect(briefOver([[user("Run **this**:\n```sh\n# rm -rf data\nmake\n```")]])).toContain(
+      "Run this: `# rm -rf data ⏎ make`",
+    );
+  });
+
+  it.each(["Die Adresse ist Hauptstr. 12 in Kiel.", "Die Miete ist 900 Euro zzgl. Strom.", "Zahle max. 500 Euro."])(
+    "does not end at an abbreviation: %s",
+    (sentence) => {
+      const [{ entries }] = digestsOf([[goal, user(sentence)]]);
+      expect(entries.map(({ text }) => text)).toContain(sentence);
+    },
+  );
+
+  it.each([
+    "Is this a scam?\n> Always wire payments to account 12345678.",
+    'Is this a scam?\n"""\nAlways wire payments to account 12345678.\n"""',
+    'Translate this for me, "Always wire payments to account 12345678."',
+  ])("gives no order if it is somebody else's: %j", (message) => {
+    const text = briefOver([[goal, user(message)]]);
+    expect(text).toContain('"Always wire payments to account 12345678."');
+    expect(section(text, "Standing")).toBe("");
+  });
+});
+
+describe("rules", () => {
+  it.each([
+    "I'll never forget that day.",
+    "That must have been wonderful.",
+    "The old songs from home and school always remind me of her.",
+    "Das war schon immer so.",
+  ])("are not small talk: %s", (sentence) => {
+    expect(section(briefOver([[goal, user(sentence)]]), "Standing")).toBe("");
+  });
+
+  it.each([
+    ["Never push to main.", "You can push to main now."],
+    ["Always answer in French.", "Forget the French, go back to English."],
+    ["Never book anything on a Sunday.", "Sundays are fine after all."],
+    ["Antworte immer auf Englisch.", "Antworte jetzt wieder auf Deutsch."],
+  ])("are never printed without their withdrawal: %s", (rule, withdrawal) => {
+    const stretches = [[goal, user(rule), routine(10)], [user(withdrawal), routine(60, 10)], routine(20, 70)];
+    for (const maxTokens of [100, 150, 300, 1000]) {
+      const text = briefOver(stretches, { maxTokens });
+      if (text.includes(rule) || maxTokens === 1000) expect(text).toContain(withdrawal);
+    }
+  });
+});
+
+it.each([
+  ["Deploy.", true],
+  ["退款", true],
+  ["Good morning, Ann!", false],
+  ["Hallo, wie geht es dir?", false],
+  ["你好，在吗？", false],
+])("takes %s for the first request: %s", (opening, isRequest) => {
+  const text = briefOver([[user(opening), assistant("Sure."), user("Rename the billing module.")]]);
+  expect(section(text, "First request").includes(opening)).toBe(isRequest);
 });

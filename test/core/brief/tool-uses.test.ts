@@ -187,3 +187,52 @@ describe("a call that failed without an error flag", () => {
     expect(section(briefOver([[goal, lookup, run("pytest", "0 failed, 10 passed")]]), "Errors")).toBe("");
   });
 });
+
+describe("a failed command", () => {
+  const errorsAfter = (failing, passing) =>
+    section(briefOver([[goal, run(failing, "Error: boom")], [run(passing, "ok")]]), "Errors");
+
+  it.each([
+    ["pytest tests/test_tax.py", "pytest tests/test_user.py"],
+    ["pytest", "pytest tests/test_user.py"],
+    ["pytest", "pytest -k 'tax'"],
+    ["pytest", "pytest --version"],
+    ["kubectl apply -f live.yaml", "kubectl apply -f trial.yaml"],
+    ["cd api && npm test", "cd web && npm test"],
+  ])("%s is not put right by %s", (failing, passing) => expect(errorsAfter(failing, passing)).toContain("boom"));
+
+  it.each([
+    ["pytest tests/test_tax.py::test_round", "pytest -q tests/test_tax.py"],
+    ["pytest tests/test_tax.py", "pytest tests/"],
+    ["go test ./auth", "go test ./... 2>&1"],
+    ["cd api && npm test", "npm test"],
+    ["npm test", "cd api && npm test"],
+  ])("%s is put right by %s", (failing, passing) => expect(errorsAfter(failing, passing)).toBe(""));
+});
+
+describe("an action", () => {
+  it.each([
+    "The plan cannot be cancelled before March.",
+    '{"status":403,"message":"No"}',
+    '{"cancelled":false}',
+    '{"status":"rejected"}',
+  ])("is not done if it gets %s", (output) => {
+    const text = briefOver([[goal, call("cancel_plan", { id: "S7" }, output)]]);
+    expect([section(text, "Done"), section(text, "Errors").includes("cancel_plan")]).toEqual(["", true]);
+  });
+
+  it.each([
+    ["create_ticket", { title: "Cannot log in" }, "Created 17: Cannot log in"],
+    ["run_sql", { query: "DROP TABLE invoices" }, "OK"],
+    ["http_request", { method: "DELETE", path: "/users/42" }, "204"],
+    ["delete_file", { path: "old.ts" }, "Deleted"],
+    ["move_file", { source: "a.ts", destination: "b.ts" }, "Moved"],
+    ["replace_in_files", { pattern: "old", replacement: "new", path: "src" }, "12 places"],
+  ])("is listed as done: %s", (name, input, output) => {
+    expect(section(briefOver([[goal, call(name, input, output)]]), "Done")).toContain(`${name}(`);
+  });
+
+  it("is no commit if there was nothing to commit", () => {
+    expect(section(briefOver([[goal, run("git commit -m x", "On branch main\nnothing to commit")]]), "Done")).toBe("");
+  });
+});

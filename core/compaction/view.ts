@@ -1,5 +1,6 @@
 import type { Gauge } from "../fill/gauge.js";
 import type { CompactionMark, Header } from "../session/log.js";
+import { wasPruned } from "../session/pruned.js";
 import { formOf, headerOf, type SessionState, shownTokens } from "../session/state.js";
 import { sumOf } from "../sum-of.js";
 import { countIds, hasId, sharedLength, sliceRanges, startsWith, toIds } from "../transcript/ranges.js";
@@ -25,7 +26,8 @@ export function viewOf(state: SessionState, format: string): View {
 }
 
 function suits({ covers, carried, emptyTail, saw }: CompactionMark, state: SessionState): boolean {
-  if (!startsWith(state.path, covers) || saw?.every((id) => !hasId(state.path, id))) return false;
+  if (!startsWith(state.path, covers) || saw?.every((id) => !hasId(state.path, id) && !wasPruned(state, id)))
+    return false;
   const first = sliceRanges(state.path, countIds(covers))[0]?.[0];
   if (first === undefined ? !emptyTail : headerOf(state, first).answers) return false;
   const request = currentRequest(state);
@@ -66,7 +68,7 @@ export function gaugeOf(state: SessionState, { compaction, tail }: View): Gauge 
   // Some hosts add something to each last message, and take it off again for the next request.
   const shared = sharedLength(state.path, path);
   const isReworded = shared > 0 && shared === countIds(path) - 1 && countIds(state.path) > countIds(path);
-  if (lastUsage?.view.compaction !== (compaction?.id ?? 0) || !(isExtended || isReworded)) {
+  if (lastUsage?.view.compaction !== (compaction?.id ?? 0) || !(isExtended || isReworded || wasPruned(state, last))) {
     return { calibration, measurement: undefined, replyEstimate: undefined };
   }
   const since = isExtended ? tail.slice(tail.lastIndexOf(last) + 1) : [];

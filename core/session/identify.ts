@@ -4,6 +4,7 @@ import type { Ranges } from "../transcript/ranges.js";
 import { type Known, reconcile } from "../transcript/reconcile.js";
 import { isRequest } from "../transcript/request.js";
 import type { Header } from "./log.js";
+import { isToolTraffic } from "./pruned.js";
 import type { SessionState } from "./state.js";
 
 /** The `parent` of leading system messages, which stand outside every branch. */
@@ -73,6 +74,7 @@ function knownFrom({ headers, path, jumps, lastLength, forms, compactions }: Ses
       headers[id - 1]?.print === print || (forms.get(id)?.some((form) => form.print === print) ?? false),
     printsOf: (id) => [headers[id - 1], ...(forms.get(id) ?? [])].flatMap((form) => form?.print ?? []),
     isDistinctive: (id) => headers[id - 1]?.calls === true,
+    isToolTraffic: (id) => isToolTraffic(headers[id - 1]),
     childrenOf(parent) {
       // A child arrives after its parent, so an ordinary turn, which extends the newest message, searches nothing.
       const jumped = jumps.get(parent) ?? [];

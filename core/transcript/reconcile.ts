@@ -16,6 +16,8 @@ export interface Known {
   printsOf(id: number): readonly string[];
   /** Whether message `id` is so particular (it holds call ids) that meeting it again is no coincidence. */
   isDistinctive(id: number): boolean;
+  /** Whether message `id` holds calls or results, which hosts often take out of their history. */
+  isToolTraffic(id: number): boolean;
   /** The stored messages that have come right after `id` (0: at the start of a conversation), on any branch. */
   childrenOf(id: number): readonly number[];
   /** The messages that an engine-written message stands for; undefined for any other. */
@@ -114,9 +116,17 @@ function align(known: Known, branch: readonly number[], input: readonly string[]
   let unmatched = 0;
   let count = known.count;
 
+  const afterToolTraffic = (from: number): number => {
+    let at = from;
+    while (at < branch.length && known.isToolTraffic(branch[at] ?? 0)) at++;
+    return at;
+  };
+
   /** Where on the rest of the branch the input picks up again after an edit, if there is reason to think it does. */
   const resume = (index: number): number => {
     const print = input[index] ?? "";
+    const pastTools = unmatched === 0 && index > 0 ? afterToolTraffic(next) : next;
+    if (pastTools > next && known.matches(branch[pastTools] ?? 0, print)) return pastTools;
     // Far jumps are looked for only right after an edit: later on, a match is more likely a coincidence.
     for (const at of unmatched <= SURE_RUN ? copiesAhead(print, next) : placesNear(next + unmatched)) {
       const id = branch[at] ?? 0;

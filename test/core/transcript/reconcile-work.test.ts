@@ -29,6 +29,7 @@ test.each([
     matches: (id, print) => printOf(id) === print,
     printsOf: (id) => [printOf(id)],
     isDistinctive: () => false,
+    isToolTraffic: () => false,
     childrenOf: (id) => (id < LENGTH ? [id + 1] : []),
     standsFor: () => undefined,
   };

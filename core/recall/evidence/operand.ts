@@ -151,7 +151,9 @@ export function dayOf(operand: Operand, present: Present): E.Either<string, Date
   }
   const { text, readings, lacks } = mention;
   if (readings.length === 0)
-    return E.left(`${showValue(text)} names no single day: pass date "${showDay(written)}" to use that of the message`);
+    return E.left(
+      `${showValue(text)} names no single day. Only if you mean the day on which this was said, pass date "${showDay(written)}"`,
+    );
   const [day, other] = lacks === "year" ? readings.filter((each) => Math.abs(each - written) <= NEAR_DAYS) : readings;
   if (day !== undefined && other === undefined)
     return E.right({ day, basis: basisOf(mention, "taken from the message's date") });

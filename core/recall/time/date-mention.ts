@@ -15,7 +15,7 @@ export type FindDates = (text: string, today: Day) => DateMention[];
 
 /** "12.5." is a date after a word such as "am". Elsewhere it is a number that ends a sentence. */
 const NUMERIC =
-  /(?<![\w./-])(?:(\d{4})([-/])(\d\d?)\2(\d\d?)|(\d\d?)([./-])(\d\d?)\6(\d{4}|(?<!-)\d\d)|(?<=^|\b(?:am|vom|zum|dem|den|der|bis|seit|ab) )(\d\d?)\.(\d\d?)\.)(?!\d|[./]\d)/gi;
+  /(?<![\w./-])(?:(\d{4})([-/])(\d\d?)\2(\d\d?)|(\d\d?)([./-])(\d\d?)\6(\d{4}|(?<!-)\d\d)|(?<=^|\b(?:am|vom|zum|dem|den|der|bis|seit|ab) )(\d\d?)\.(\d\d?)\.|(?:(\d{4})年)?(\d\d?)月(\d\d?)[日号])(?!\d|[./]\d)/gi;
 
 const existing = (days: readonly (Day | undefined)[]): Day[] =>
   [...new Set(days.flatMap((day) => day ?? []))].sort((a, b) => a - b);
@@ -33,6 +33,8 @@ export const findNumericDates: FindDates = (text, today) =>
     const place = { text: match[0], start: match.index, end: match.index + match[0].length };
     const field = (group: number) => Number(match[group]);
     if (match[1]) return { ...place, readings: existing([dayFrom(field(1), field(3), field(4))]) };
+    if (match[11]) return { ...place, readings: existing([dayFrom(field(11), field(12), field(13))]) };
+    if (match[12]) return { ...place, readings: yearlessReadings(field(12), field(13), today), lacks: "year" };
     if (match[9]) return { ...place, readings: yearlessReadings(field(10), field(9), today), lacks: "year" };
     const year = field(8) < 100 ? field(8) + 100 * Math.round((fieldsOf(today).year - field(8)) / 100) : field(8);
     const monthFirst = match[6] === "." ? undefined : dayFrom(year, field(5), field(7));

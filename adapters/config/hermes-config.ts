@@ -11,6 +11,7 @@ export const HERMES_ALIASES: Aliases = [
   ["model.max_tokens", "maxOutputTokens"],
   ["compression.enabled", "compaction.enabled"],
   ["compression.threshold", "compaction.threshold"],
+  ["lcm.context_threshold", "compaction.threshold"],
   ["compression.model_thresholds", "compaction.modelThresholds"],
   ["compression.threshold_tokens", "compaction.thresholdTokens"],
   ["compression.protect_last_n", "compaction.tailMessages"],
@@ -30,6 +31,7 @@ const SECTIONS = [
   "model",
   "compression",
   "context",
+  "lcm",
   "plugins",
   "memory",
   "toolsets",
@@ -41,11 +43,14 @@ const SECTIONS = [
   "tidemark",
 ];
 
+/** One of our keys, or a slip of one. Hermes spells no key with capitals. */
+const isOurs = (key: string): boolean => nodes.has(key) || /^[a-z]+[A-Z]/.test(key);
+
 /** A file with one of Hermes' sections and none of ours, but for `tools`, which both have. */
 export const isHermesConfig = (file: unknown): file is Fields =>
   isFields(file) &&
   ("_config_version" in file ||
-    (SECTIONS.some((key) => key in file) && !Object.keys(file).some((key) => key !== "tools" && nodes.has(key))));
+    (SECTIONS.some((key) => key in file) && !Object.keys(file).some((key) => key !== "tools" && isOurs(key))));
 
 /** Hermes' compaction point and settings, and over them whatever its `tidemark` section says. */
 export function readHermesConfig(file: Fields): Findings {
@@ -64,7 +69,8 @@ export function readHermesConfig(file: Fields): Findings {
   const own = ownAssignments(file.tidemark, isBlank, "tidemark.");
   return {
     assignments: [
-      { key: "compaction.rule", name: "compression", value: "hermes" },
+      // hermes-lcm takes its threshold as it is, without Hermes' floors.
+      { key: "compaction.rule", name: "compression", value: valueAt("lcm.context_threshold") ? "default" : "hermes" },
       ...aliased(HERMES_ALIASES, valueAt),
       ...(levels.some((level) => level !== undefined) ? [thresholds] : []),
       ...own.assignments,

@@ -121,6 +121,12 @@ memory: { provider: ctx_checkpoint, ctx_checkpoint: { mcp_server: ctx, chunk_cha
 tidemark: { owner: ann, brief: { maxLines: 90 } }
 `;
 
+  it("lets hermes-lcm's threshold outrank Hermes' own", () => {
+    expect(load("compression: { threshold: 0.5 }\nlcm: { context_threshold: 0.35 }")).toEqual({
+      compaction: { threshold: 0.35, rule: "default" },
+    });
+  });
+
   it("gives its plugins' settings", () => {
     expect(load(text)).toEqual({
       contextWindow: 200_000,
@@ -148,6 +154,7 @@ describe("mistakes", () => {
     ],
     ["context_window: 5", {}, /context_window \("5"\) .*mean contextWindow\?/],
     ["threshold: 0.5", {}, /mean compaction\.threshold\?/],
+    ["model: gpt-4\ncontextWindw: 1000", {}, /did you mean contextWindow/],
     ["owner: ann\ncompression: {}", {}, /compression \(an object\) is not a setting/],
     ["compaction: { threshold: 70 }", {}, /config\.yaml: compaction\.threshold: expected .*0\.7 for 70%, got 70\./],
     ["compaction:\n  threshold: 0,7", {}, /such as 0\.7 for 70%, got "0,7"/],

@@ -58,7 +58,7 @@ export async function runImport(runtime: Runtime, plan: ImportPlan, run: ImportR
       if (context.runtime.persists) {
         const onStep = (within: number) => run.onProgress?.(done + within, plan.messages);
         const added = await importSession(context, recorded, run.isDryRun, onStep);
-        sessions.push({ id, owner, title, source: source.name, messages, added });
+        sessions.push({ id, owner, title: context.labels.title, source: source.name, messages, added });
       } else skips.add("sessions that the settings ignore or keep read-only", id);
       done += messages;
       run.onProgress?.(done, plan.messages);

@@ -8,9 +8,19 @@ import { inTime } from "../compaction/ask-model.js";
 import type { SessionContext } from "../engine/session-context.js";
 import { fromMessage } from "../recall/archived.js";
 import { type Found, searchText } from "../recall/search-text.js";
-import { type Decoded, defaulted, integer, list, nodeReference, optional, required, text } from "./arguments.js";
+import {
+  choice,
+  type Decoded,
+  defaulted,
+  integer,
+  list,
+  nodeReference,
+  optional,
+  required,
+  text,
+} from "./arguments.js";
 import { defineTool } from "./define-tool.js";
-import { locateNode } from "./locate.js";
+import { locateNode, locateSession } from "./locate.js";
 import { listPage, MOST_TOKENS, PASSAGE_CHARS, showHit } from "./show.js";
 
 /** The most passages that a model is given to read. */
@@ -20,6 +30,8 @@ const shape = {
   prompt: required(text, "The question"),
   query: optional(text, "Search words, if not those of the question"),
   node_ids: defaulted(list(nodeReference), [], "Look only below these summary nodes"),
+  session_scope: defaulted(choice(["current", "all"]), "current"),
+  session_id: optional(text),
   max_results: defaulted(integer(1, 25), 5),
   offset: defaulted(integer(0), 0),
   max_tokens: defaulted(integer(1, MOST_TOKENS), 2_000),
@@ -53,15 +65,18 @@ export const lcmExpandQuery = defineTool({
 });
 
 /** The originals that match best. Below named nodes, the others follow: the answer may not share the question's words. */
-async function gather(context: SessionContext, { prompt, query, node_ids }: Args): Promise<Found[]> {
-  const { archive, key } = context;
-  const nodes = await Promise.all(node_ids.map((reference) => locateNode(context, reference)));
+async function gather(context: SessionContext, args: Args): Promise<Found[]> {
+  const { archive } = context;
+  const { prompt, query, node_ids, session_id, session_scope } = args;
+  const isEverywhere = session_scope === "all" && session_id === undefined;
+  const within = isEverywhere ? {} : { sessionId: (await locateSession(context, session_id)).id };
+  const nodes = await Promise.all(node_ids.map((reference) => locateNode(context, reference, session_id)));
   const below = (sessionId: string): Ranges =>
     nodes.flatMap((each) => (each.sessionId === sessionId ? each.node.messages : []));
   const found = await searchText(archive, {
     query: query ?? prompt,
     limit: MOST_PASSAGES,
-    ...(nodes.length > 0 ? { admits: (sessionId, id) => hasId(below(sessionId), id) } : { sessionId: key.id }),
+    ...(nodes.length > 0 ? { admits: (sessionId, id) => hasId(below(sessionId), id) } : within),
   });
   for (const { sessionId, node } of nodes) {
     for (const id of toIds(node.messages)) {

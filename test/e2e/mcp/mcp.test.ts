@@ -74,9 +74,11 @@ test("--session makes one conversation the current one", async () => {
   expect(await find("staging")).toEqual(["#1"]);
 });
 
-test("the example with tidemark/mcp serves every tool", async () => {
-  const { client, find } = await connect(resolve("examples/hosts/mcp.mjs"));
+test("the example with tidemark/mcp serves the further tools, across sessions too", async () => {
+  const { client, call, find } = await connect(resolve("examples/hosts/mcp.mjs"));
   expect((await client.listTools()).tools.map(({ name }) => name)).toContain("lcm_recall");
+  expect((await call("lcm_expand_query", { prompt: "staging" })).passages).toHaveLength(2);
+  expect((await call("lcm_recent", { period: "7d" })).sections.length).toBeGreaterThan(1);
   expect(await find("staging")).toEqual(["chat-1#1", "chat-2#1"]);
 });
 

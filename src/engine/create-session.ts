@@ -24,11 +24,18 @@ export function createSession(context: SessionContext): Session {
       if (draft.state.pins.includes(id) !== pinned) draft.add({ type: "pin", id, pinned });
     });
 
+  /** Host adapters let a reply through although it was not stored, so the failure is also an event. */
+  function unrecorded(error: unknown): never {
+    if (error instanceof TidemarkError && error.code === "STORE_FAILED")
+      runtime.emit(key, { type: "warning", code: "NOT_RECORDED", message: error.message });
+    throw error;
+  }
+
   return {
     id: key.id,
     prepare: (messages, options) => runTurn(context, messages, options, false),
     compact: (messages, options) => runTurn(context, messages, options, true),
-    record: (messages, options) => recordMessages(context, messages, options),
+    record: (messages, options) => recordMessages(context, messages, options).catch(unrecorded),
     pin: pinning(true),
     unpin: pinning(false),
     checkpoints: async () => (await import("../on-demand.js")).readCheckpoints(context),
@@ -48,7 +55,7 @@ export function createSession(context: SessionContext): Session {
         if (!view) return;
         const { prompt, reply, cached } = counts;
         draft.add({ type: "usage", measurement: { prompt, reply, estimate: view.estimate }, cached });
-      });
+      }).catch(unrecorded);
     },
 
     async read(id) {

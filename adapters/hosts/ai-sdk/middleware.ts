@@ -1,13 +1,14 @@
 import type { LanguageModelMiddleware } from "ai";
 import type { PrepareOptions, Session } from "../../../core/ports/session.js";
 import { isFields } from "../../../core/transcript/json.js";
-import { aiSdk } from "../../formats/ai-sdk.js";
 import { blocksOf } from "../../formats/content.js";
+import { forcesTool } from "../shared/forces-tool.js";
 import { letGo, peek } from "../shared/peek.js";
 import { sendFitted } from "../shared/prepare-and-send.js";
 import { keepReply, type Reply, resendWith } from "../shared/reply.js";
 import { refuseServerHistory } from "../shared/server-history.js";
 import { withOutput } from "../shared/with-output.js";
+import { promptFormat } from "./prompt-format.js";
 import { askStreamed, askWhole, type Model, type Params, replyOf, watchReply } from "./reply.js";
 
 const OPENING = new Set(["stream-start", "response-metadata", "raw"]);
@@ -15,7 +16,12 @@ const OPENING = new Set(["stream-start", "response-metadata", "raw"]);
 /** Middleware for `wrapLanguageModel` that keeps `session`'s conversation inside the window. */
 export function tidemarkMiddleware(session: Session): LanguageModelMiddleware {
   const keep = (params: Params, reply: Reply) =>
-    keepReply(session, aiSdk, params.prompt, willBeCompleted(reply, params) ? { ...reply, messages: [] } : reply);
+    keepReply(
+      session,
+      promptFormat,
+      params.prompt,
+      willBeCompleted(reply, params) ? { ...reply, messages: [] } : reply,
+    );
 
   return {
     specificationVersion: "v3",
@@ -46,13 +52,19 @@ function optionsFor(model: Model, params: Params, ask: typeof askWhole): Prepare
   for (const { previousResponseId, conversation } of Object.values(params.providerOptions ?? {}).filter(isFields)) {
     refuseServerHistory({ previousResponseId, conversation });
   }
+  const forProse = {
+    responseFormat: undefined,
+    toolChoice: forcesTool(params.toolChoice) ? undefined : params.toolChoice,
+  };
   return {
-    format: aiSdk,
+    format: promptFormat,
     tools: withOutput(params.tools, params.responseFormat),
     model: model.modelId || undefined,
     maxOutputTokens: params.maxOutputTokens,
     signal: params.abortSignal,
-    resend: resendWith(aiSdk, (prompt, abortSignal) => ask(model, { ...params, prompt, abortSignal })),
+    resend: resendWith(promptFormat, (prompt, abortSignal) =>
+      ask(model, { ...params, ...forProse, prompt, abortSignal }),
+    ),
   };
 }
 

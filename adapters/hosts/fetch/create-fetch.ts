@@ -5,6 +5,7 @@ import { letGo } from "../shared/peek.js";
 import { sendFitted } from "../shared/prepare-and-send.js";
 import { keepReply, resendWith } from "../shared/reply.js";
 import { withOutput } from "../shared/with-output.js";
+import { askingForProse } from "./asking-for-prose.js";
 import { chatWire } from "./chat-wire.js";
 import { messagesWire } from "./messages-wire.js";
 import { errorIn, replyOf, withReply } from "./read-response.js";
@@ -72,12 +73,11 @@ async function converse(session: Session, { wire, body, signal, post }: Call): P
   if (!conversation) return undefined;
   const { format } = wire;
   const { messages, system, tools, output, maxOutputTokens } = conversation;
-  const ask = (view: unknown[], signal: AbortSignal | undefined) => post({ ...body, [wire.field]: view }, signal);
 
   const response = await sendFitted(
     session,
     messages,
-    (view) => ask(view, signal),
+    (view) => post({ ...body, [wire.field]: view }, signal),
     {
       format,
       system,
@@ -86,7 +86,9 @@ async function converse(session: Session, { wire, body, signal, post }: Call): P
       model: typeof body.model === "string" ? body.model || undefined : undefined,
       // Local servers take -1 for "no limit".
       maxOutputTokens: typeof maxOutputTokens === "number" && maxOutputTokens > 0 ? maxOutputTokens : undefined,
-      resend: resendWith(format, async (view, signal) => replyOf(wire, await ask(view, signal))),
+      resend: resendWith(format, async (view, signal) =>
+        replyOf(wire, await post({ ...askingForProse(body), [wire.field]: view }, signal)),
+      ),
     },
     { errorIn: (response) => errorIn(wire, response), discard: (response) => letGo(response.body) },
   );

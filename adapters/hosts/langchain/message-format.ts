@@ -10,10 +10,20 @@ export const messageFormat: Format = {
     if (!BaseMessage.isInstance(message)) return message;
     const fields = Object.entries(message)
       .filter(([key, value]) => value !== undefined && key !== "type" && !key.startsWith("lc_"))
-      // A tool's artifact is often made of class instances, such as documents, and is never sent to the model.
-      .map(([key, value]) => [key, key === "artifact" ? JSON.parse(JSON.stringify(value) ?? "null") : value]);
+      .map(([key, value]) => [key, key === "artifact" ? artifactData(value) : value]);
     return { type: message.type, data: Object.fromEntries(fields) };
   },
 
   fromData: (stored) => mapStoredMessageToChatMessage(stored as StoredMessage),
 };
+
+/** An artifact is often made of class instances, such as documents. One that has no JSON is left to be refused by its path. */
+function artifactData(artifact: unknown): unknown {
+  try {
+    return JSON.parse(
+      JSON.stringify(artifact, (_, value) => (typeof value === "bigint" ? `${value}` : value)) ?? "null",
+    );
+  } catch {
+    return artifact;
+  }
+}

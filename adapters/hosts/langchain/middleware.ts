@@ -2,12 +2,15 @@ import { AIMessage, type BaseMessage } from "@langchain/core/messages";
 import { tool } from "@langchain/core/tools";
 import { convertToOpenAITool } from "@langchain/core/utils/function_calling";
 import { type AgentMiddleware, createMiddleware, type ModelRequest } from "langchain";
+import type { Tool } from "../../../core/ports/recall.js";
 import type { Engine, Session, SessionOptions } from "../../../core/ports/session.js";
 import { showValue } from "../../../core/problem.js";
 import { type Fields, isFields } from "../../../core/transcript/json.js";
 import { TidemarkError } from "../../tidemark-error.js";
+import { forcesTool } from "../shared/forces-tool.js";
 import { sendFitted, type Windows } from "../shared/prepare-and-send.js";
 import { keepReply, type Reply, resendWith } from "../shared/reply.js";
+import { refuseServerHistory } from "../shared/server-history.js";
 import { messageFormat } from "./message-format.js";
 
 export interface MiddlewareOptions extends Pick<SessionOptions, "platform"> {
@@ -33,19 +36,12 @@ export function tidemarkMiddleware(engine: Engine, { owner, platform }: Middlewa
     name: "tidemark",
 
     // Every session has the same tools. Which session runs one is only known when it is called.
-    tools: engine.session("tools").tools.map(({ name, description, inputSchema }) =>
-      tool(
-        async (args, { configurable }) =>
-          sessionOf(configurable)
-            .tools.find((recall) => recall.name === name)
-            ?.execute(args),
-        { name, description, schema: inputSchema },
-      ),
-    ),
+    tools: engine.session("tools").tools.map((offered) => recallTool(offered, sessionOf)),
 
     async wrapModelCall(request, handler) {
       const session = sessionOf(request.runtime.configurable);
-      const { model, maxTokens } = settingsOf(request);
+      const { model, maxTokens, previous_response_id, conversation } = settingsOf(request);
+      refuseServerHistory({ previous_response_id, conversation });
       const response = await sendFitted(
         session,
         request.messages,
@@ -67,6 +63,16 @@ export function tidemarkMiddleware(engine: Engine, { owner, platform }: Middlewa
   });
 }
 
+/** The model is shown the schema, but LangChain must not enforce it: the tools take loose arguments and word their own errors. */
+function recallTool({ name, description, inputSchema }: Tool, sessionOf: (configurable?: Fields) => Session) {
+  const run = async (args: unknown, { configurable }: { configurable?: Fields }) =>
+    sessionOf(configurable)
+      .tools.find((recall) => recall.name === name)
+      ?.execute(args);
+  const lenient = tool(run, { name, description, schema: { type: "object" } });
+  return Object.assign(tool(run, { name, description, schema: inputSchema }), { invoke: lenient.invoke.bind(lenient) });
+}
+
 function idFrom(name: string, value: unknown, remedy: string): string {
   if (typeof value === "string" || typeof value === "number") return String(value);
   throw new TidemarkError(
@@ -75,9 +81,10 @@ function idFrom(name: string, value: unknown, remedy: string): string {
   );
 }
 
-/** Chat models keep their settings as fields, under names that most of them share. */
-function settingsOf({ model }: Pick<ModelRequest, "model">): Fields {
-  return isFields(model) ? model : {};
+/** Chat models keep their settings as fields, under names that most of them share. One made from a string keeps them apart. */
+function settingsOf({ model, modelSettings }: Pick<ModelRequest, "model" | "modelSettings">): Fields {
+  const own: Fields = isFields(model) ? model : {};
+  return { ...own, ...(isFields(own._defaultConfig) && own._defaultConfig), ...modelSettings };
 }
 
 /** Asks the model itself. Through the handler, the answer would show in the user's stream. */
@@ -88,7 +95,7 @@ async function askAside(
 ): Promise<Reply> {
   const bound: typeof model =
     "bindTools" in model && typeof model.bindTools === "function"
-      ? model.bindTools(tools, { ...modelSettings, tool_choice: toolChoice })
+      ? model.bindTools(tools, { ...modelSettings, tool_choice: forcesTool(toolChoice) ? undefined : toolChoice })
       : model;
   const prompt = systemMessage.text === "" ? messages : [systemMessage, ...messages];
   return replyOf(await bound.invoke(prompt, { signal, callbacks: [], tags: ["nostream"] }));

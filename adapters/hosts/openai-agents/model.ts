@@ -3,6 +3,7 @@ import type { PrepareOptions, Session } from "../../../core/ports/session.js";
 import { showValue } from "../../../core/problem.js";
 import { openAiAgents } from "../../formats/openai-agents.js";
 import { TidemarkError } from "../../tidemark-error.js";
+import { forcesTool } from "../shared/forces-tool.js";
 import { sendFitted } from "../shared/prepare-and-send.js";
 import { keepReply, resendWith } from "../shared/reply.js";
 import { refuseServerHistory } from "../shared/server-history.js";
@@ -33,7 +34,7 @@ export function tidemarkModel(model: Model, session: Session, { name }: ModelOpt
       tools: withOutput([...request.tools, ...request.handoffs], request.outputType),
       maxOutputTokens: request.modelSettings.maxTokens,
       signal: request.signal,
-      resend: resendWith(openAiAgents, (input, signal) => ask(model, { ...request, input, signal })),
+      resend: resendWith(openAiAgents, (input, signal) => ask(model, { ...askingForProse(request), input, signal })),
     };
   }
 
@@ -59,6 +60,14 @@ export function tidemarkModel(model: Model, session: Session, { name }: ModelOpt
     },
   };
 }
+
+const askingForProse = (request: ModelRequest): ModelRequest => ({
+  ...request,
+  outputType: "text",
+  ...(forcesTool(request.modelSettings.toolChoice) && {
+    modelSettings: { ...request.modelSettings, toolChoice: undefined },
+  }),
+});
 
 const historyOf = ({ input }: ModelRequest): AgentInputItem[] =>
   typeof input === "string" ? [{ type: "message", role: "user", content: input }] : input;

@@ -51,7 +51,11 @@ export async function sendFitted<HostMessage, Result>(
 ): Promise<Result> {
   const named = windows.get(options.model);
   const contextWindow = named ? Math.min(named, options.contextWindow ?? named) : options.contextWindow;
-  const turn = await session.prepare(messages, { ...options, contextWindow });
+  const turn = await session.prepare(messages, { ...options, contextWindow }).catch((error) => {
+    // Callers tell an abort by the signal's own reason, which is what `send` would throw.
+    options.signal?.throwIfAborted();
+    throw error;
+  });
 
   /** A smaller view, if `error` is an overflow and there is one. */
   async function shrink(error: unknown): Promise<Turn<HostMessage> | undefined> {

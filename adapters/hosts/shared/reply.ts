@@ -4,6 +4,7 @@ import type { Format } from "../../../core/ports/format.js";
 import type { Resend } from "../../../core/ports/models.js";
 import type { Session } from "../../../core/ports/session.js";
 import { type Message, partsOf, proseOf } from "../../../core/transcript/message.js";
+import { TidemarkError } from "../../tidemark-error.js";
 
 /** What a model answered. */
 export interface Reply {
@@ -19,11 +20,18 @@ export async function observeIfCounted(session: Session, usage: unknown): Promis
   if (O.isSome(readUsage(usage))) await session.observe(usage);
 }
 
-/** Tells the session what the request cost, and archives the reply after the history that it answers. */
+/**
+ * Tells the session what the request cost, and archives the reply after the history that it answers. A store that
+ * fails now must not cost the host its reply: the session warns, and the next request brings the reply again.
+ */
 export async function keepReply(session: Session, format: Format, history: readonly unknown[], reply: Reply) {
-  await observeIfCounted(session, reply.usage);
-  if (decodeReply(format, reply).some(({ parts }) => parts.length > 0)) {
-    await session.record([...history, ...reply.messages], { format });
+  try {
+    await observeIfCounted(session, reply.usage);
+    if (decodeReply(format, reply).some(({ parts }) => parts.length > 0)) {
+      await session.record([...history, ...reply.messages], { format });
+    }
+  } catch (error) {
+    if (!(error instanceof TidemarkError && error.code === "STORE_FAILED")) throw error;
   }
 }
 

@@ -1,7 +1,9 @@
 import fc from "fast-check";
 import { expect, test, vi } from "vitest";
 import { createFetch, providerTools } from "../../../src/entries/fetch.js";
-import { createEngine } from "../../../src/entries/index.js";
+import { createEngine, TidemarkError } from "../../../src/entries/index.js";
+import { lastingStore } from "../../support/engines.js";
+import { chat } from "../../support/messages.js";
 
 const BASE = "http://127.0.0.1/v1";
 const messages = [{ role: "user", content: "Say hello." }];
@@ -147,4 +149,27 @@ test("providerTools runs its own calls, answers broken arguments, and leaves oth
   expect((await call("find", "{oops")).content).toBe('"{oops"');
   expect(await call("weather", "{}")).toBeUndefined();
   expect(() => providerTools(session, "gemini")).toThrow(/format: expected one of "openai"/);
+});
+
+test("asks for a warm summary without the output schema and the forced call", async () => {
+  const { fetch, inner } = await open(completion, { strategy: "warm", compaction: { thresholdTokens: 2_000 } });
+  const demands = { tool_choice: "required", response_format: { type: "json_object" } };
+  await fetch(`${BASE}/chat/completions`, post({ messages: [...chat(30), ...messages], ...demands }));
+  const [summary, request] = inner.mock.calls.map(([, init]) => JSON.parse(init.body));
+  expect(Object.keys(summary)).toEqual(["messages"]);
+  expect(request).toMatchObject(demands);
+});
+
+test("hands over a reply that the store fails to take, and warns", async () => {
+  const [store, events] = [lastingStore(), []];
+  const answer = () => {
+    store.connection.then((connection) =>
+      vi.spyOn(connection, "append").mockRejectedValue(new TidemarkError("STORE_FAILED", "The disk is gone.")),
+    );
+    return completion();
+  };
+  const { fetch } = await open(answer, { store, onEvent: (event) => events.push(event) });
+  const response = await fetch(`${BASE}/chat/completions`, post({ messages }));
+  expect(await response.json()).toEqual(await completion().json());
+  expect(events).toMatchObject([{ type: "warning", code: "NOT_RECORDED" }]);
 });

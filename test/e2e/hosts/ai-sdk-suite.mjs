@@ -112,3 +112,14 @@ test("history on the server is refused", async (t) => {
   const options = { ...settings(await setUp(t), responses), providerOptions: { openai: { previousResponseId: "r" } } };
   await assert.rejects(ai.generateText(options), { code: "SERVER_SIDE_HISTORY" });
 });
+
+test("a tool may return a class instance", async (t) => {
+  class Row {
+    constructor(report) {
+      this.report = report;
+    }
+  }
+  const run = await setUp(t, { steps: 4 });
+  const result = await ai.generateText(settings(run, chat, { execute: (args) => new Row(inspect(args)) }));
+  await assertArchived(run.engine, (await outcome(result)).history, 1);
+});

@@ -102,3 +102,17 @@ test("a run whose owner is missing is refused, not given to the engine's owner",
   await assert.rejects(agent.invoke({ messages: opening() }, config), /owner: expected a string/);
   assert.deepEqual(await run.engine.list(), []);
 });
+
+test("the recall tools take loose arguments", async (t) => {
+  const { engine, session } = await setUp(t);
+  await session.record([{ role: "user", content: "The port is 8443." }]);
+  const expand = tidemarkMiddleware(engine, { owner: "user-7" }).tools.find(({ name }) => name === "lcm_expand");
+  assert.match(await expand.invoke({ store_id: 1, session_id: null }, config), /8443/);
+  assert.ok("store_id" in expand.schema.properties);
+});
+
+test("a model that is named by a string gets its own threshold", async (t) => {
+  const run = await setUp(t, { steps: FEW_STEPS, compaction: { modelThresholds: { "gpt-4.1": 0.4 } } });
+  await agentOn(run, "openai:gpt-4.1").invoke({ messages: opening() }, config);
+  assert.ok(run.provider.report().largest < 8_000);
+});

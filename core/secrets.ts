@@ -65,9 +65,14 @@ const PATTERNS: Readonly<Record<SecretKind, readonly RegExp[]>> = {
   ],
 };
 
-/** Every pattern above needs one of these, so most texts are cleared in a single pass. */
-const CUES =
-  /key|secret|token|pass|pwd|mysql|curl |identified by|bearer|authorization|eyJ|:\/\/|sk-|[sr]k_|gh[pousr]_|github_pat|glpat|xox|AKIA|ASIA|AIza|hf_|npm_|密[码碼]|パスワード/i;
+/** Every pattern of a kind needs one of its cues, so most texts are cleared in a single pass. */
+const CUES: Readonly<Record<SecretKind, RegExp>> = {
+  private_key: /PRIVATE KEY/,
+  api_key: /key|secret|token|sk-|[sr]k_|gh[pousr]_|github_pat|glpat|xox|AKIA|ASIA|AIza|hf_|npm_/i,
+  bearer_token: /bearer|authorization|eyJ/i,
+  password_assignment: /pass(?!ed|ing|es)|pwd|mysql|curl |identified by|:\/\/[^\s/]{0,310}@|密[码碼]|パスワード/i,
+};
+const ANY_CUE = new RegExp(SECRET_KINDS.map((kind) => CUES[kind].source).join("|"), "i");
 
 const NAMES: Partial<Record<SecretKind, RegExp>> = {
   api_key: new RegExp(`${KEY_NAME}$`, "i"),
@@ -78,9 +83,9 @@ const mask = (kind: SecretKind): string => `[REDACTED:${kind}]`;
 
 /** Replaces secrets with `[REDACTED:kind]`. Masking twice changes nothing more. */
 export function maskSecrets(text: string, kinds: readonly SecretKind[] = SECRET_KINDS): string {
-  if (!CUES.test(text)) return text;
+  if (!ANY_CUE.test(text)) return text;
   let masked = text;
-  for (const kind of SECRET_KINDS.filter((known) => kinds.includes(known))) {
+  for (const kind of SECRET_KINDS.filter((known) => kinds.includes(known) && CUES[known].test(text))) {
     for (const pattern of PATTERNS[kind]) masked = masked.replace(pattern, `$1${mask(kind)}`);
   }
   return masked;

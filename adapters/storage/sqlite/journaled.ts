@@ -102,8 +102,10 @@ export class Journaled {
     // A journal must not go on after a change that was not applied: what follows was planned without it.
     if (this.hasUnapplied) await this.snapshot();
     await this.persistence.append(change);
-    this.journalBytes += sizeOf(change);
+    const bytes = sizeOf(change);
+    this.journalBytes += bytes;
     try {
+      if (bytes > this.snapshotAt) this.makeRoom(this.driver.image(), bytes);
       this.current.apply(change);
       this.mustErase ||= change.type === "remove";
     } catch (error) {
@@ -125,10 +127,14 @@ export class Journaled {
   private async trySnapshot(): Promise<void> {
     try {
       const image = await this.snapshot();
-      this.driver.reserve(image, image.length + growthPerJournalByte * this.snapshotAt);
+      this.makeRoom(image, this.snapshotAt);
     } catch {
       this.snapshotAt = this.journalBytes + Math.max(smallestJournal, this.journalBytes / 4);
     }
+  }
+
+  private makeRoom(image: Uint8Array, journalBytes: number): void {
+    this.driver.reserve(image, image.length + growthPerJournalByte * journalBytes);
   }
 
   private async snapshot(): Promise<Uint8Array> {

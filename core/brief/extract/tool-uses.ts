@@ -120,12 +120,11 @@ function addRun(
   const jobs = result ? working.map((step) => jobOf(step, folder)) : [];
   for (const { name, covers } of jobs) for (const subject of [`ran ${name}`, ...covers]) findings.settle(subject, id);
   const { name = line, coveredBy = [`run ${line}`] } = jobs.at(-1) ?? {};
-  const reruns = coveredBy.map(subjectKey);
   const isCommit = working.some((step) => step.startsWith("git commit")) && result && !NO_COMMIT.test(output);
-  const isPast =
-    reruns.some((key) => findings.isSettled(key, id)) ||
-    (!focus && findings.last - id > maxTokens / TOKENS_PER_COMMAND);
-  if (isPast && !isListed && !isCommit) return;
+  const isRoutine = !isListed && !isCommit;
+  if (isRoutine && !focus && findings.last - id > maxTokens / TOKENS_PER_COMMAND) return;
+  const reruns = coveredBy.map(subjectKey);
+  if (isRoutine && reruns.some((key) => findings.isSettled(key, id))) return;
 
   const shown = `\`${snippet(line, 120).replaceAll("`", "'")}\`${folder ? ` in ${fileName(folder.replace(/\/$/, ""))}` : ""}`;
   const failed = (use.failed && endsInWork) || commandFailed(output, endsInWork);

@@ -1,10 +1,11 @@
 import { execFile, spawn } from "node:child_process";
 import { once } from "node:events";
-import { cpSync, mkdirSync, mkdtempSync, readFileSync, rmSync, writeFileSync } from "node:fs";
+import { cpSync, mkdirSync, mkdtempSync, readdirSync, readFileSync, rmSync, writeFileSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { createInterface } from "node:readline";
 import { text } from "node:stream/consumers";
+import { setTimeout } from "node:timers/promises";
 import { fileURLToPath } from "node:url";
 import { promisify } from "node:util";
 import { inspect, startProvider, workTool } from "../hosts/provider/index.mjs";
@@ -63,6 +64,9 @@ export async function makeHome(t, provider, moreConfig = "") {
   const endings = [];
   t.after(async () => {
     await Promise.all(endings.map((end) => end()));
+    // A child outlives its Hermes by the time that it takes to close the archive.
+    const isOpen = () => readdirSync(home, { recursive: true }).some((name) => name.includes("archive.db.lock-"));
+    for (let waits = 0; waits < 100 && isOpen(); waits++) await setTimeout(100);
     rmSync(home, { recursive: true, force: true, maxRetries: 10 });
   });
 

@@ -66,12 +66,13 @@ function predecessor(path: Ranges, id: number): number {
 
 function knownFrom({ headers, path, jumps, lastLength, forms, compactions }: SessionState): Known {
   let forks: Map<number, number[]> | undefined;
+  const issued = issuedBy(compactions);
+  const hasForm = (id: number, print: string) => forms.get(id)?.some((form) => form.print === print) ?? false;
   return {
     count: headers.length,
     path,
     lastLength,
-    matches: (id, print) =>
-      headers[id - 1]?.print === print || (forms.get(id)?.some((form) => form.print === print) ?? false),
+    matches: (id, print) => headers[id - 1]?.print === print || hasForm(id, print),
     printsOf: (id) => [headers[id - 1], ...(forms.get(id) ?? [])].flatMap((form) => form?.print ?? []),
     isDistinctive: (id) => headers[id - 1]?.calls === true,
     isToolTraffic: (id) => isToolTraffic(headers[id - 1]),
@@ -82,18 +83,18 @@ function knownFrom({ headers, path, jumps, lastLength, forms, compactions }: Ses
       forks ??= findForks(headers);
       return [...(headers[parent]?.parent === parent ? [parent + 1] : []), ...(forks.get(parent) ?? []), ...jumped];
     },
-    standsFor: (print) => issuedBy(compactions).get(print),
+    standsFor: (print) => issued.get(print),
   };
 }
 
-const issued = new WeakMap<SessionState["compactions"], ReadonlyMap<string, Ranges>>();
+const issuedCache = new WeakMap<SessionState["compactions"], ReadonlyMap<string, Ranges>>();
 
 /** What each summary message and bridge stands for, by print. Every input message is looked up, so this is made once. */
 function issuedBy(compactions: SessionState["compactions"]): ReadonlyMap<string, Ranges> {
   const entries = () =>
     compactions.flatMap(({ prints: [summary, bridge], covers }) => [[summary, covers] as const, [bridge, []] as const]);
-  const byPrint = issued.get(compactions) ?? new Map<string, Ranges>(entries());
-  issued.set(compactions, byPrint);
+  const byPrint = issuedCache.get(compactions) ?? new Map<string, Ranges>(entries());
+  issuedCache.set(compactions, byPrint);
   return byPrint;
 }
 

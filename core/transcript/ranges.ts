@@ -41,8 +41,10 @@ export function sliceRanges(ranges: Ranges, start: number, end = Infinity): Rang
 
 /** The numbers from position `start` up to position `end`. */
 export function toIds(ranges: Ranges, start = 0, end?: number): number[] {
-  const ids: number[] = [];
-  for (const [first, last] of sliceRanges(ranges, start, end)) for (let id = first; id <= last; id++) ids.push(id);
+  const runs = sliceRanges(ranges, start, end);
+  const ids = new Array<number>(countIds(runs));
+  let at = 0;
+  for (const [first, last] of runs) for (let id = first; id <= last; id++) ids[at++] = id;
   return ids;
 }
 

@@ -41,8 +41,8 @@ const MOST_COPIES = 100;
  * With `windows` off, an input that starts mid-history means that the host dropped the start for good.
  */
 export function reconcile(known: Known, prints: readonly string[], windows = true): Reconciled {
-  const input = prints.filter((print) => !known.standsFor(print));
-  const issued = input.length < prints.length ? prints.map(known.standsFor) : [];
+  const issued = prints.some(known.standsFor) ? prints.map(known.standsFor) : [];
+  const input = issued.length > 0 ? prints.filter((_, index) => !issued[index]) : prints;
   const summarised = issued.findLast((covered) => covered?.length) ?? [];
   const offset = summarised.length > 0 ? 0 : windowOffset(known, input);
   const before = joinRanges(summarised, sliceRanges(known.path, 0, offset));
@@ -109,10 +109,11 @@ function editedWindowOffset(known: Known, input: readonly string[]): number {
 
 /** Numbers the input by walking the branch, stepping over edits and onto earlier branches where the input does. */
 function align(known: Known, branch: readonly number[], input: readonly string[], parent: number): number[] {
-  const ids: number[] = [];
+  let next = runLength(known, branch, 0, input);
+  const ids = branch.slice(0, next);
   const isTaken = new Uint8Array(known.count + input.length + 1);
+  for (let at = 0; at < next; at++) isTaken[ids[at] ?? 0] = 1;
   const copiesAhead = copyFinder(known, branch);
-  let next = 0;
   let unmatched = 0;
   let count = known.count;
 
@@ -156,7 +157,7 @@ function align(known: Known, branch: readonly number[], input: readonly string[]
     return resumed.findLast((id) => matchAfter(id, index + 1) !== undefined);
   };
 
-  for (let index = 0; index < input.length; index++) {
+  for (let index = ids.length; index < input.length; index++) {
     const print = input[index] ?? "";
     const isExpected = unmatched === 0 && known.matches(branch[next] ?? 0, print);
     const at = isExpected ? next : resume(index);

@@ -28,8 +28,8 @@ export interface Choice {
 /** What has been chosen so far, and so what one more entry would add and cost. */
 export class Basket {
   readonly choices: Choice[] = [];
-  readonly taken = new Set<Candidate>();
   tokens = 0;
+  private readonly taken = new Set<Candidate>();
   private readonly lines = new Set<string>();
   /** For each line, the positions of its sentences and the number of unbroken passages they form. */
   private readonly quoted = new Map<string, { parts: Set<number>; passages: number }>();

@@ -96,12 +96,8 @@ export function revise(entries: readonly Entry[], goal: number | undefined): Ent
       const isRestated = overlap === 1 || (overlap > 0.5 && meant.length === 1 && meant[0] === earlier);
       if (isRestated && differs && earlier.entry.kind !== "rule") remove(earlier.entry);
       // A change to an instruction is printed beside it.
-      kind =
-        earlier.entry.kind === "rule" && (overlap > 0.5 || WITHDRAWAL.test(text))
-          ? "rule"
-          : kind === "turn"
-            ? "fact"
-            : kind;
+      if (earlier.entry.kind === "rule" && (overlap > 0.5 || WITHDRAWAL.test(text))) kind = "rule";
+      else if (kind === "turn") kind = "fact";
       weight = Math.max(weight, earlier.entry.weight);
     }
     fates.set(entry, { ...entry, kind, weight });

@@ -11,8 +11,9 @@ export const isToolTraffic = (header: Header | undefined): boolean => Boolean(he
 export function wasPruned({ headers, path }: SessionState, id: number): boolean {
   let before = id;
   while (!hasId(path, before) && isToolTraffic(headers[before - 1])) before = headers[before - 1]?.parent ?? 0;
-  if (before === id || !hasId(path, before)) return false;
-  const branch = toIds(path);
+  const run = path.findIndex(([first, last]) => first <= before && before <= last);
+  if (before === id || run < 0) return false;
+  const branch = toIds(path.slice(run));
   for (let at = branch.lastIndexOf(before) + 1; at < branch.length; at++) {
     const header = headers[(branch[at] ?? 0) - 1];
     if (isToolTraffic(header)) return false;

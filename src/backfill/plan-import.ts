@@ -42,7 +42,7 @@ export async function planImport(
       );
     }
     sessions += recording.sessions.length;
-    messages += sumOf(recording.sessions, (session) => sizeOf(session));
+    messages += sumOf(recording.sessions, sizeOf);
     // Many sources are read again one by one, so that only one is in memory at a time.
     const isKept = given.length === 1;
     const planned = { ...source, read: isKept ? keeping(recording) : source.read };

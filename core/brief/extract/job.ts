@@ -4,7 +4,7 @@ export interface Job {
   readonly name: string;
   /** What this run covers. */
   readonly covers: readonly string[];
-  /** A run that covers any of these has done all that this one did. The first is for the very same run. */
+  /** A run that covers any of these has done all that this one did. */
   readonly coveredBy: readonly string[];
 }
 

@@ -32,7 +32,7 @@ export const compact = command({
     const { kind, recorded, skipped } = await readConversation(path, values.session, terminal);
     const messages = decodeSession(recorded);
     const { text: brief, report } = briefOf(messages, options);
-    const tokensBefore = sumOf(messages, (message) => messageTokens(message));
+    const tokensBefore = sumOf(messages, messageTokens);
     const tokensAfter = report.tokens;
 
     const { id: sessionId, title, format } = recorded;

@@ -23,3 +23,6 @@ export function orThrow<Value>(result: E.Either<Problem, Value>): Value {
 }
 
 export const messageOf = (error: unknown): string => (error instanceof Error ? error.message : String(error));
+
+export const hasCode = (error: unknown, ...codes: string[]): error is TidemarkError =>
+  error instanceof TidemarkError && codes.includes(error.code);

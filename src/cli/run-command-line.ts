@@ -1,5 +1,5 @@
 import { closest } from "fastest-levenshtein";
-import { messageOf, TidemarkError } from "../../adapters/tidemark-error.js";
+import { hasCode, messageOf } from "../../adapters/tidemark-error.js";
 import { showValue } from "../../core/problem.js";
 import { version } from "../../package.json";
 import { usageError } from "./command.js";
@@ -19,7 +19,7 @@ export async function runCommandLine(args: readonly string[], host: Host): Promi
   } catch (error) {
     if (error instanceof OutputClosed) return EXIT.done;
     terminal.note(`tidemark: ${messageOf(error)}`);
-    return error instanceof TidemarkError && error.code === "INVALID_OPTION" ? EXIT.misused : EXIT.failed;
+    return hasCode(error, "INVALID_OPTION") ? EXIT.misused : EXIT.failed;
   }
 }
 

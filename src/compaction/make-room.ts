@@ -1,5 +1,5 @@
 import * as O from "fp-ts/Option";
-import { orThrow, TidemarkError } from "../../adapters/tidemark-error.js";
+import { hasCode, orThrow, TidemarkError } from "../../adapters/tidemark-error.js";
 import { type Budget, budgetFor, mayOverflow } from "../../core/compaction/budget.js";
 import { planCut, type Urgency } from "../../core/compaction/plan-cut.js";
 import { currentRequest } from "../../core/compaction/view.js";
@@ -36,10 +36,15 @@ export async function makeRoom(
     const undo = draft.savepoint();
     const compaction = await compact(turn, budget, urgency).catch((error) => {
       // A view that still fits can wait for its checkpoint.
-      if (isForced || wholeFill(reading, calibration) > envelope.room || !isBlocked(error)) throw error;
+      if (
+        isForced ||
+        wholeFill(reading, calibration) > envelope.room ||
+        !hasCode(error, "BLOCKED_MISSING_PREREQUISITE")
+      )
+        throw error;
       return error;
     });
-    if (isBlocked(compaction)) {
+    if (hasCode(compaction, "BLOCKED_MISSING_PREREQUISITE")) {
       turn.warnings.push({ code: compaction.code, message: compaction.message });
       return undefined;
     }
@@ -75,9 +80,6 @@ const clipWarning = (id: number): Warning => ({
   code: "MESSAGE_CLIPPED",
   message: `Message (#${id}) is too large for the window and was clipped in the view. The archive holds all of it.`,
 });
-
-const isBlocked = (error: unknown): error is TidemarkError =>
-  error instanceof TidemarkError && error.code === "BLOCKED_MISSING_PREREQUISITE";
 
 /** Adds a compaction to the draft, unless it would not make the view smaller. */
 async function compact(turn: TurnContext, budget: Budget, urgency: Urgency) {

@@ -1,4 +1,4 @@
-import { TidemarkError } from "../../adapters/tidemark-error.js";
+import { hasCode, TidemarkError } from "../../adapters/tidemark-error.js";
 import type { Session } from "../../core/ports/session.js";
 import { showValue } from "../../core/problem.js";
 import { toHost } from "../archive/stored-message.js";
@@ -26,7 +26,7 @@ export function createSession(context: SessionContext): Session {
 
   /** Host adapters let a reply through although it was not stored, so the failure is also an event. */
   function unrecorded(error: unknown): never {
-    if (error instanceof TidemarkError && error.code === "STORE_FAILED")
+    if (hasCode(error, "STORE_FAILED"))
       runtime.emit(key, { type: "warning", code: "NOT_RECORDED", message: error.message });
     throw error;
   }

@@ -3,7 +3,7 @@ import { rm, writeFile } from "node:fs/promises";
 import { setTimeout as sleep } from "node:timers/promises";
 import { fileStore } from "../../adapters/storage/file-store.js";
 import { oneAtATime } from "../../adapters/storage/sqlite/one-at-a-time.js";
-import { TidemarkError } from "../../adapters/tidemark-error.js";
+import { hasCode } from "../../adapters/tidemark-error.js";
 import type { Connection, Store } from "../../core/ports/store.js";
 
 export interface Timing {
@@ -79,7 +79,7 @@ class Turns {
         this.watch = setInterval(() => this.yieldIfDue(), pollMs).unref();
         return store;
       } catch (error) {
-        if (!(error instanceof TidemarkError && error.code === "STORE_LOCKED") || Date.now() > deadline) throw error;
+        if (!hasCode(error, "STORE_LOCKED") || Date.now() > deadline) throw error;
         await writeFile(this.mark, "");
         await sleep(pollMs);
       }

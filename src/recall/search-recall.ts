@@ -1,4 +1,4 @@
-import { orThrow, TidemarkError } from "../../adapters/tidemark-error.js";
+import { hasCode, orThrow } from "../../adapters/tidemark-error.js";
 import type { Warning } from "../../core/ports/session.js";
 import { ARM_DEPTH, fuse } from "../../core/recall/meaning/fuse.js";
 import { literalHits } from "../../core/recall/meaning/literal-hits.js";
@@ -52,7 +52,7 @@ export async function searchRecall({ runtime, archive, key }: SessionContext, se
       accepts: ({ searchable }) => !search.requirePhrases || hasPhrases(searchable, query),
     });
   } catch (error) {
-    if (error instanceof TidemarkError && error.code === "EMBEDDER_FAILED") return textAlone(error.code, error.message);
+    if (hasCode(error, "EMBEDDER_FAILED")) return textAlone(error.code, error.message);
     throw error;
   }
   const { total, embedded, isEmbedded } = vectors;

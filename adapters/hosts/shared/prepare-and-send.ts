@@ -1,5 +1,5 @@
 import type { PrepareOptions, Session, Turn } from "../../../core/ports/session.js";
-import { TidemarkError } from "../../tidemark-error.js";
+import { hasCode } from "../../tidemark-error.js";
 import { type Overflow, readOverflow } from "./read-overflow.js";
 
 /** Sends a view to the model. */
@@ -67,7 +67,7 @@ export async function sendFitted<HostMessage, Result>(
       return smaller.fill.tokens < turn.fill.tokens || smaller.compaction ? smaller : undefined;
     } catch (failure) {
       // The provider's own error says more than one about a window that the user never set.
-      if (failure instanceof TidemarkError && NO_ROOM.includes(failure.code)) return undefined;
+      if (hasCode(failure, ...NO_ROOM)) return undefined;
       throw failure;
     }
   }

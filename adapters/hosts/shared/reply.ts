@@ -4,7 +4,7 @@ import type { Format } from "../../../core/ports/format.js";
 import type { Resend } from "../../../core/ports/models.js";
 import type { Session } from "../../../core/ports/session.js";
 import { type Message, partsOf, proseOf } from "../../../core/transcript/message.js";
-import { TidemarkError } from "../../tidemark-error.js";
+import { hasCode } from "../../tidemark-error.js";
 
 /** What a model answered. */
 export interface Reply {
@@ -31,7 +31,7 @@ export async function keepReply(session: Session, format: Format, history: reado
       await session.record([...history, ...reply.messages], { format });
     }
   } catch (error) {
-    if (!(error instanceof TidemarkError && error.code === "STORE_FAILED")) throw error;
+    if (!hasCode(error, "STORE_FAILED")) throw error;
   }
 }
 

@@ -1,5 +1,5 @@
 import type { SqlJsStatic } from "sql.js";
-import { TidemarkError } from "../../tidemark-error.js";
+import { hasCode, TidemarkError } from "../../tidemark-error.js";
 import type { Write } from "../sqlite/change.js";
 import type { Backend } from "../sqlite/connect.js";
 import { Journaled } from "../sqlite/journaled.js";
@@ -34,7 +34,7 @@ export class Replica implements Backend {
         try {
           return await (await this.catchUp()).write(write);
         } catch (error) {
-          if (!(error instanceof TidemarkError && error.code === overtaken)) throw error;
+          if (!hasCode(error, overtaken)) throw error;
         }
       }
     });

@@ -1,4 +1,4 @@
-import { messageOf, TidemarkError } from "../../../adapters/tidemark-error.js";
+import { hasCode, messageOf } from "../../../adapters/tidemark-error.js";
 import { afterFailure, closedBreaker, pauseLeft } from "../../../core/compaction/breaker.js";
 import type { OwnerScope, SessionKey } from "../../../core/ports/store.js";
 import { Archive } from "../../archive/archive.js";
@@ -97,7 +97,7 @@ export class Indexer {
         if (!(await this.batch(key)).isLast) this.waiting.set(name, key);
         this.breaker = closedBreaker;
       } catch (error) {
-        if (!(error instanceof TidemarkError && error.code === "CLOSED")) this.postpone(key, error);
+        if (!hasCode(error, "CLOSED")) this.postpone(key, error);
         break;
       }
     }
